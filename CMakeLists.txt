@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(ascsim VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ASCSIM_TESTS "Build the tests and the benchmark" ON)
+set(ASCSIM_SANITIZE "" CACHE STRING "Sanitizers for the library and the unit tests, as -fsanitize= takes them")
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^22\\.")
+  message(FATAL_ERROR "ascsim builds with Clang 22. Run scripts/setup.sh, then cmake --preset default.")
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Contraction would make results depend on whether the CPU has fused multiply-add.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+
+# The plugin runs inside Clang, which has no sanitizer's runtime, so only the layers get these flags.
+if(ASCSIM_SANITIZE)
+  set(sanitizer_flags -fsanitize=${ASCSIM_SANITIZE} -fno-sanitize-recover=all -O1 -gline-tables-only
+                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${ASCSIM_SANITIZE})
+endif()
+
+# The build folder has the layout of an installation: bin/, include/, lib/.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+add_subdirectory(src)
+include(cmake/Toolkit.cmake)
+if(ASCSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,97 @@
+// Plain OpenMP loops, and a softmax and a GELU on Highway's vectors.
+#include "native.h"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+
+#include <hwy/highway.h>
+// Highway's own header must come first.
+#include <hwy/contrib/math/math-inl.h>
+
+namespace native {
+
+void axpy(float a, const float* x, float* y, size_t length) {
+#pragma omp parallel for
+  for (size_t i = 0; i < length; ++i) y[i] = a * x[i] + y[i];
+}
+
+void tiled_axpy(float a, const float* x, float* y, size_t length) {
+  constexpr size_t tile = 7680;
+#pragma omp parallel for
+  for (size_t at = 0; at < length; at += tile) {
+    alignas(4096) static thread_local float buffers[2][3][tile];
+    auto& [x_tile, y_tile, sum] = buffers[at / tile % 2];
+    const size_t count = std::min(tile, length - at);
+    std::copy_n(x + at, count, x_tile);
+    std::copy_n(y + at, count, y_tile);
+    benchmark::ClobberMemory();
+    for (size_t i = 0; i < count; ++i) sum[i] = a * x_tile[i];
+    benchmark::ClobberMemory();
+    for (size_t i = 0; i < count; ++i) sum[i] += y_tile[i];
+    benchmark::ClobberMemory();
+    std::copy_n(sum, count, y + at);
+  }
+}
+
+void scale(const float* x, float* y, size_t length) {
+#pragma omp parallel for
+  for (size_t i = 0; i < length; ++i) y[i] = 2 * x[i] + 1;
+}
+
+void gelu(const float* x, float* y, size_t length) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<float> tag;
+#pragma omp parallel for
+  for (size_t i = 0; i < length; i += hn::Lanes(tag)) {
+    const auto value = hn::LoadU(tag, x + i);
+    const auto inner = hn::MulAdd(hn::Mul(hn::Mul(value, value), value), hn::Set(tag, 0.044715F), value);
+    const auto power = hn::Exp(tag, hn::Mul(inner, hn::Set(tag, -1.5957691F)));
+    hn::StoreU(hn::Div(value, hn::Add(power, hn::Set(tag, 1.0F))), tag, y + i);
+  }
+}
+
+void softmax(const float* x, float* y, size_t rows, size_t columns) {
+  namespace hn = hwy::HWY_NAMESPACE;
+#pragma omp parallel for
+  for (size_t row = 0; row < rows; ++row) {
+    const hn::ScalableTag<float> tag;
+    const size_t step = hn::Lanes(tag);
+    const float* in = x + row * columns;
+    float* out = y + row * columns;
+
+    auto largest = hn::LoadU(tag, in);
+    for (size_t i = 0; i < columns; i += step) largest = hn::Max(largest, hn::LoadU(tag, in + i));
+    largest = hn::MaxOfLanes(tag, largest);
+    auto sum = hn::Zero(tag);
+    for (size_t i = 0; i < columns; i += step) {
+      const auto power = hn::Exp(tag, hn::Sub(hn::LoadU(tag, in + i), largest));
+      sum = hn::Add(sum, power);
+      hn::StoreU(power, tag, out + i);
+    }
+    const auto scale = hn::Div(hn::Set(tag, 1.0F), hn::SumOfLanes(tag, sum));
+    for (size_t i = 0; i < columns; i += step) hn::StoreU(hn::Mul(hn::LoadU(tag, out + i), scale), tag, out + i);
+  }
+}
+
+void moving_average(const float* x, float* y, size_t rows, size_t columns, float weight) {
+#pragma omp parallel for
+  for (size_t row = 0; row < rows; ++row) {
+    float average = 0;
+    for (size_t i = row * columns; i < (row + 1) * columns; ++i) {
+      average = (1 - weight) * average + weight * x[i];
+      y[i] = average;
+    }
+  }
+}
+
+void histogram(const int* x, int* counts, size_t rows, size_t columns) {
+#pragma omp parallel for
+  for (size_t row = 0; row < rows; ++row) {
+    int* bins = counts + row * 256;
+    for (size_t i = 0; i < 256; ++i) bins[i] = 0;
+    for (size_t i = row * columns; i < (row + 1) * columns; ++i) ++bins[x[i] & 255];
+  }
+}
+
+}  // namespace native

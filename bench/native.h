@@ -1,0 +1,19 @@
+// The native code that each kernel is timed beside. It is built for this very CPU, and uses every core.
+#pragma once
+
+#include <cstddef>
+
+namespace native {
+
+void axpy(float a, const float* x, float* y, size_t length);
+
+// The same with the kernel's own five passes over each tile: about the best that a simulator can do.
+void tiled_axpy(float a, const float* x, float* y, size_t length);
+
+void scale(const float* x, float* y, size_t length);  // y = 2 * x + 1
+void gelu(const float* x, float* y, size_t length);
+void softmax(const float* x, float* y, size_t rows, size_t columns);
+void moving_average(const float* x, float* y, size_t rows, size_t columns, float weight);
+void histogram(const int* x, int* counts, size_t rows, size_t columns);  // 256 bins for each row
+
+}  // namespace native

@@ -1,0 +1,46 @@
+# The flags and rules of the ASC language.
+
+set(CMAKE_ASC_FLAGS_DEBUG_INIT "-O0 -g")
+set(CMAKE_ASC_FLAGS_RELEASE_INIT "-O3 -DNDEBUG")
+set(CMAKE_ASC_FLAGS_RELWITHDEBINFO_INIT "-O2 -g -DNDEBUG")
+set(CMAKE_ASC_FLAGS_MINSIZEREL_INIT "-Os -DNDEBUG")
+cmake_initialize_per_config_variable(CMAKE_ASC_FLAGS "Flags of the Ascend C compiler")
+
+set(CMAKE_INCLUDE_FLAG_ASC "-I")
+set(CMAKE_INCLUDE_SYSTEM_FLAG_ASC "-isystem ")
+set(CMAKE_ASC_COMPILE_OPTIONS_PIC -fPIC)
+set(CMAKE_SHARED_LIBRARY_ASC_FLAGS -fPIC)
+set(CMAKE_SHARED_LIBRARY_SONAME_ASC_FLAG "-Wl,-soname,")
+set(CMAKE_SHARED_LIBRARY_RUNTIME_ASC_FLAG "-Wl,-rpath,")
+set(CMAKE_SHARED_LIBRARY_RUNTIME_ASC_FLAG_SEP ":")
+set(CMAKE_EXECUTABLE_RUNTIME_ASC_FLAG "-Wl,-rpath,")
+set(CMAKE_EXECUTABLE_RUNTIME_ASC_FLAG_SEP ":")
+set(CMAKE_ASC_LINKER_WRAPPER_FLAG "-Xlinker" " ")
+set(CMAKE_DEPFILE_FLAGS_ASC "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
+set(CMAKE_ASC_DEPFILE_FORMAT gcc)
+set(CMAKE_ASC_DEPENDS_USE_COMPILER TRUE)
+
+set(_asc_flags "--npu-arch=${CMAKE_ASC_ARCHITECTURES} -std=gnu++${CMAKE_ASC_STANDARD}")
+if(CMAKE_ASC_ENABLE_SIMT)
+  string(APPEND _asc_flags " --enable-simt")
+endif()
+set(_asc_linker "<CMAKE_ASC_COMPILER>")
+if(CMAKE_ASC_COMPILER_LINKER)
+  set(_asc_linker "\"${CMAKE_ASC_COMPILER_LINKER}\"")
+endif()
+set(_asc_archiver "<CMAKE_AR>")
+if(CMAKE_ASC_COMPILER_AR)
+  set(_asc_archiver "\"${CMAKE_ASC_COMPILER_AR}\"")
+endif()
+# CMake applies launchers only to the languages that it ships with.
+list(JOIN CMAKE_ASC_COMPILER_LAUNCHER " " _asc_compile_with)
+list(JOIN CMAKE_ASC_LINKER_LAUNCHER " " _asc_link_with)
+
+set(CMAKE_ASC_COMPILE_OBJECT
+    "${_asc_compile_with} <CMAKE_ASC_COMPILER> ${_asc_flags} <DEFINES> <INCLUDES> <FLAGS> -o <OBJECT> -c -x asc <SOURCE>")
+set(CMAKE_ASC_LINK_EXECUTABLE "${_asc_link_with} ${_asc_linker} <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_ASC_CREATE_SHARED_LIBRARY
+    "${_asc_link_with} ${_asc_linker} -shared <LINK_FLAGS> <SONAME_FLAG><TARGET_SONAME> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_ASC_CREATE_SHARED_MODULE "${_asc_link_with} ${_asc_linker} -shared <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_ASC_CREATE_STATIC_LIBRARY "<CMAKE_COMMAND> -E remove -f <TARGET>" "${_asc_archiver} qcs <TARGET> <OBJECTS>")
+set(CMAKE_ASC_INFORMATION_LOADED 1)

@@ -1,0 +1,33 @@
+# Makes the build folder look like the vendor's toolkit, and compiles this project's own Ascend C with it.
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK ascsim ${PROJECT_BINARY_DIR}/bin/bisheng SYMBOLIC)
+
+# Each of the vendor's library names is a linker script that stands for our one library.
+foreach(name IN ITEMS acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager graph_base mmpa npu_drv
+                      platform profapi register runtime runtime_camodel tiling_api unified_dlog)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib64/lib${name}.so CONTENT "INPUT(../lib/libascsim.so)\n")
+endforeach()
+
+file(GLOB package_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/ASC/*)
+foreach(file IN LISTS package_files)
+  cmake_path(GET file FILENAME name)
+  configure_file(${file} ${PROJECT_BINARY_DIR}/lib/cmake/ASC/${name} COPYONLY)
+endforeach()
+
+# Adds `source`, compiled with the given flags, to an executable target.
+function(ascsim_add_source target source)
+  cmake_path(GET source STEM stem)
+  cmake_path(ABSOLUTE_PATH source)
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/${target}.${stem}.o)
+  add_custom_command(
+    OUTPUT ${object}
+    COMMAND ascsim cc -c ${source} -o ${object} -MD -MF ${object}.d -Wall -Wextra ${ARGN}
+    DEPENDS ascsim ascsim_plugin ${source}
+    DEPFILE ${object}.d
+    COMMENT "Building Ascend C object ${target}.${stem}.o"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${object})
+  target_link_libraries(${target} PRIVATE ascsim_library)
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+endfunction()

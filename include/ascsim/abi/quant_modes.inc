@@ -1,0 +1,17 @@
+// The values of QuantMode_t, in order. Each scaled mode is followed by its twin for a vector, whose name starts with V.
+ASCSIM_QUANT_MODE(NoQuant, none, none)
+ASCSIM_QUANT_MODE(F322F16, f32, f16)
+ASCSIM_QUANT_MODE(F322BF16, f32, bf16)
+// name, from, to, hybrid rounding, first architecture
+ASCSIM_SCALED_MODES(DEQF16, s32, f16, false, 2201)
+ASCSIM_SCALED_MODES(QF322B8_PRE, f32, s8, false, 2201)
+ASCSIM_SCALED_MODES(REQ8, s32, s8, false, 2201)
+ASCSIM_SCALED_MODES(QF322FP8_PRE, f32, e4m3, false, 3510)
+ASCSIM_SCALED_MODES(QF322HIF8_PRE, f32, hif8, false, 3510)
+ASCSIM_SCALED_MODES(QF322HIF8_PRE_HYBRID, f32, hif8, true, 3510)
+ASCSIM_SCALED_MODES(QS322BF16_PRE, s32, bf16, false, 3510)
+ASCSIM_SCALED_MODES(QF322F16_PRE, f32, f16, false, 3510)
+ASCSIM_SCALED_MODES(QF322BF16_PRE, f32, bf16, false, 3510)
+ASCSIM_SCALED_MODES(QF322F32_PRE, f32, f32, false, 3510)
+#undef ASCSIM_QUANT_MODE
+#undef ASCSIM_SCALED_MODES

@@ -1,0 +1,41 @@
+// The lane-by-lane functions on pointers: ASCSIM_ROW(name, call shape, operation, types of dst). All need dav-2201.
+// clang-format off
+ASCSIM_ROW(asc_abs,              UNARY,           abs,                 f16 | f32)
+ASCSIM_ROW(asc_relu,             UNARY,           relu,                f16 | s32 | f32)
+ASCSIM_ROW(asc_not,              UNARY,           bit_not,             s16 | u16)
+ASCSIM_ROW(asc_exp,              UNARY,           exp,                 f16 | f32)
+ASCSIM_ROW(asc_log,              UNARY,           log,                 f16 | f32)
+ASCSIM_ROW(asc_rcp,              UNARY,           reciprocal,          f16 | f32)
+ASCSIM_ROW(asc_sqrt,             UNARY,           sqrt,                f16 | f32)
+ASCSIM_ROW(asc_rsqrt,            UNARY,           rsqrt,               f16 | f32)
+
+ASCSIM_ROW(asc_add,              BINARY,          add,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_sub,              BINARY,          sub,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_mul,              BINARY,          mul,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_div,              BINARY,          div,                 f16 | f32)
+ASCSIM_ROW(asc_max,              BINARY,          max,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_min,              BINARY,          min,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_and,              BINARY,          bit_and,             s16 | u16)
+ASCSIM_ROW(asc_or,               BINARY,          bit_or,              s16 | u16)
+ASCSIM_ROW(asc_add_relu,         BINARY,          add_relu,            s16 | f16 | f32)
+ASCSIM_ROW(asc_sub_relu,         BINARY,          sub_relu,            s16 | f16 | f32)
+ASCSIM_ROW(asc_mul_add,          BINARY,          dst_mul_add,         f16 | f32)
+ASCSIM_ROW(asc_mul_add_relu,     BINARY,          dst_mul_add_relu,    f16 | f32)
+ASCSIM_ROW(asc_fma,              BINARY,          mul_add_dst,         f16 | f32)
+ASCSIM_ROW(asc_fma,              WIDENING_BINARY, mul_add_dst,         f32)
+
+ASCSIM_ROW(asc_add_scalar,       SCALAR,          add,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_sub_scalar,       SCALAR,          sub,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_mul_scalar,       SCALAR,          mul,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_max_scalar,       SCALAR,          max,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_min_scalar,       SCALAR,          min,                 s16 | f16 | s32 | f32)
+ASCSIM_ROW(asc_leakyrelu,        SCALAR,          leaky_relu,          f16 | f32)
+ASCSIM_ROW(asc_axpy,             SCALAR,          mul_add_dst,         f16 | f32)
+ASCSIM_ROW(asc_axpy,             WIDENING_SCALAR, mul_add_dst,         f32)
+
+ASCSIM_ROW(asc_shiftleft,        SHIFT,           shift_left,          s16 | u16 | s32 | u32)
+ASCSIM_ROW(asc_shiftright,       SHIFT,           shift_right,         s16 | u16 | s32 | u32)
+ASCSIM_ROW(asc_shiftright_round, SHIFT,           shift_right_rounded, s16 | s32)
+
+ASCSIM_ROW(asc_duplicate,        FILL,            copy,                s16 | u16 | f16 | bf16 | s32 | u32 | f32)
+// clang-format on

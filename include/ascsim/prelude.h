@@ -1,0 +1,6 @@
+// What the compiler precompiles and puts before every Ascend C source.
+#pragma once
+
+#include "ascsim/api/basic_api.h"
+#include "ascsim/dialect.h"
+#include "ascsim/library/library.h"

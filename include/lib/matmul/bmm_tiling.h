@@ -1,0 +1,4 @@
+// Another name of this header.
+#pragma once
+
+#include "tiling/matmul/bmm_tiling.h"

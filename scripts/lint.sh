@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Checks the format and lint of every source, or of the given files and folders.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/setup.sh test lint
+tools=build/venv/bin
+if [[ ! -x $tools/ruff || ! -x $tools/mypy ]]; then
+  /usr/bin/python3 -m venv build/venv
+  $tools/pip install -q 'ruff==0.17.*' 'mypy==2.5.*'
+fi
+# clang-tidy needs the compile database, and reads Ascend C through the compiler's plugin.
+cmake --preset default -DASCSIM_TESTS=ON >/dev/null
+cmake --build --preset default --target ascsim >/dev/null
+
+mapfile -d '' sources < <(git ls-files -z --cached --others --exclude-standard -- "$@")
+((${#sources[@]})) || { echo "lint.sh: git lists no such file" >&2 && exit 2; }
+
+# each WANTED UNWANTED XARGS...: runs xargs on the files that match the first pattern and not the second.
+status=0
+each() {
+  local file
+  for file in "${sources[@]}"; do
+    if [[ -f $file && $file =~ $1 && ! $file =~ $2 ]]; then printf '%s\0' "$file"; fi
+  done | xargs -0 --no-run-if-empty "${@:3}" || status=1
+}
+
+none='^$'
+each '\.py$' "$none" $tools/ruff check
+each '\.py$' "$none" $tools/ruff format --check
+each '\.py$' '^tests/' $tools/mypy --strict --cache-dir=build/mypy
+each '\.(h|cpp|inc|asc)$' "$none" clang-format-22 --dry-run --Werror
+
+tidy=(-P "$(nproc)" -I '{}' clang-tidy-22 --quiet '{}')
+each '\.cpp$' "$none" "${tidy[@]}" -p build
+
+# Programs see the API as system headers, which clang-tidy would pass over.
+for arch in dav-2201 dav-3510; do
+  flags=()
+  while read -r flag; do
+    if [[ $flag == "$(pwd -P)/include" ]]; then flags[-1]=-I; fi
+    flags+=("$flag")
+  done < <(build/bin/ascsim cc --print-clang-flags --npu-arch=$arch -Itests -Iexamples -Wno-c++26-extensions \
+    -fthreadsafe-statics)
+  # A source is for dav-2201 unless it says otherwise. The programs left out are copied, or wrong on purpose.
+  mapfile -d '' sources < <(git grep -z --untracked "$([[ $arch == dav-3510 ]] && echo -l || echo -L)" \
+    '^// arch: dav-3510$' -- "$@")
+  each '\.asc$' '^tests/(acceptance|programs)/' "${tidy[@]}" --load=build/lib/ascsim/ascsim_plugin.so -- "${flags[@]}"
+done
+
+exit $status

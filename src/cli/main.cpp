@@ -1,0 +1,157 @@
+// The `ascsim` command.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <fstream>
+#include <optional>
+
+#include "cli/explain.h"
+#include "compiler/driver.h"
+#include "compiler/error.h"
+#include "compiler/system.h"
+#include "runtime/options.h"
+
+namespace ascsim::cli {
+namespace {
+
+using compiler::Arguments;
+using compiler::Error;
+namespace fs = std::filesystem;
+
+bool is_program(const fs::path& file) {
+  std::string magic(4, '\0');
+  std::ifstream(file, std::ios::binary).read(magic.data(), std::ssize(magic));
+  return (magic == "\177ELF" || magic.starts_with("#!")) && access(file.c_str(), X_OK) == 0;
+}
+
+// Every flag that is not run's own goes to the compiler, which could not say what was meant.
+void refuse_misspelled_options(const Arguments& build) {
+  for (llvm::StringRef word : build) {
+    if (!word.consume_front("--")) continue;
+    const llvm::StringRef name = word.split('=').first;
+    const auto is_near = [&](const runtime::OptionKey& key) { return name.edit_distance(key.name) <= 2; };
+    if (std::ranges::any_of(runtime::option_keys(), is_near)) runtime::parse_options(name);
+  }
+}
+
+// Tries the files before the compiler runs. Returns their absolute paths as options, for a script that changes folder.
+std::string prepare_files(const runtime::Options& options, const Arguments& build) {
+  for (const std::string& input : build) {
+    if (std::error_code ignored; fs::equivalent(input, options.report, ignored))
+      throw Error(compiler::status_usage, fmt::format("the report would overwrite {}", input));
+  }
+  runtime::open_files(options);
+  std::string text;
+  if (!options.report.empty()) text += ":report=" + runtime::quote_value(options.report.string());
+  if (!options.suppress.empty()) text += ":suppress=" + runtime::quote_value(options.suppress.string());
+  return text;
+}
+
+[[noreturn]] void run(const Arguments& build, Arguments arguments, const std::string& options) {
+  if (build.empty()) throw Error(compiler::status_usage, "run needs a source file or a program; see ascsim run --help");
+  refuse_misspelled_options(build);
+  const char* inherited = std::getenv(runtime::options_variable);
+  std::string all_options = (inherited == nullptr ? "" : inherited) + options;
+  all_options += prepare_files(runtime::parse_options(all_options), build);
+  const fs::path program =
+      build.size() == 1 && is_program(build.front()) ? fs::path(build.front()) : compiler::cached_executable(build);
+
+  setenv(runtime::options_variable, all_options.c_str(), 1);
+  arguments.insert(arguments.begin(), program);
+  std::vector<char*> words;
+  for (std::string& argument : arguments) words.push_back(argument.data());
+  words.push_back(nullptr);
+  execv(program.c_str(), words.data());
+  throw std::system_error(errno, std::generic_category(), "cannot run " + program.string());
+}
+
+std::string for_shell(const fs::path& path) {
+  std::string text = "'";
+  for (const char letter : path.string()) text += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+  return text + "'";
+}
+
+void print_environment() {
+  const fs::path& root = compiler::installation().root;
+  for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME"})
+    fmt::print("export {}={}\n", name, for_shell(root));
+  const auto prepend = [](std::string_view name, const fs::path& folder) {
+    fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, for_shell(folder));
+  };
+  prepend("PATH", root / "bin");
+  prepend("CMAKE_PREFIX_PATH", root);
+  prepend("LD_LIBRARY_PATH", root / "lib");
+  prepend("LIBRARY_PATH", root / "lib64");
+}
+
+void print_explanation(const std::optional<std::string>& kind) {
+  try {
+    fmt::print("{}", kind ? explain(report::parse_kind(*kind)) : list_kinds());
+  } catch (const std::invalid_argument& error) {
+    throw Error(compiler::status_usage, error.what());
+  }
+}
+
+int dispatch(const fs::path& name, Arguments words) {
+  if (name == "bisheng") return compiler::compile(words);
+  if (!words.empty() && words.front() == "cc") return compiler::compile({words.begin() + 1, words.end()});
+
+  // What follows `--` is the program's.
+  const auto separator = std::ranges::find(words, "--");
+  const Arguments program_arguments(separator == words.end() ? separator : separator + 1, words.end());
+  words.erase(separator, words.end());
+
+  CLI::App app("Builds Ascend C programs and runs them on this machine's CPU.", "ascsim");
+  app.set_version_flag("--version", "ascsim " ASCSIM_VERSION);
+  app.require_subcommand(0, 1);
+  app.add_subcommand("cc", "Compile, with the vendor compiler's arguments");
+  const CLI::App* env =
+      app.add_subcommand("env", "Print the exports under which vendor CMake projects build: eval \"$(ascsim env)\"");
+  CLI::App* explain_command = app.add_subcommand("explain", "Explain a kind of finding, or list the kinds");
+  std::optional<std::string> kind;
+  explain_command->add_option("KIND", kind, "As in the brackets at the end of a finding");
+  CLI::App* run_command = app.add_subcommand("run", "Compile (cached) and run, or run a built program");
+  run_command->allow_extras()->footer("After the options: [COMPILER FLAG...] FILE... [-- PROGRAM ARGUMENT...]");
+  std::string options;
+  for (const runtime::OptionKey& key : runtime::option_keys()) {
+    const auto add = [&options, &key](const std::string& value) {
+      options += fmt::format(":{}={}", key.name, runtime::quote_value(value));
+    };
+    run_command->add_option_function<std::string>(fmt::format("--{}", key.name), add, std::string(key.help))
+        ->type_name(std::string(key.placeholder));
+  }
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : compiler::status_usage;
+  }
+  if (app.get_subcommands().empty()) throw Error(compiler::status_usage, "a subcommand is needed; see ascsim --help");
+  if (run_command->parsed()) run(run_command->remaining(), program_arguments, options);
+  if (env->parsed()) print_environment();
+  if (explain_command->parsed()) print_explanation(kind);
+  return 0;
+}
+
+int complain(int status, std::string_view message) {
+  if (!message.empty()) fmt::print(stderr, "ascsim: error: {}\n", message);
+  return status;
+}
+
+}  // namespace
+}  // namespace ascsim::cli
+
+int main(int argc, char** argv) {
+  using namespace ascsim;
+  try {
+    return cli::dispatch(std::filesystem::path(argv[0]).filename(), {argv + 1, argv + argc});
+  } catch (const compiler::Error& error) {
+    return cli::complain(error.status(), error.what());
+  } catch (const runtime::OptionError& error) {
+    return cli::complain(error.status(), error.what());
+  } catch (const std::exception& error) {
+    return cli::complain(compiler::status_failed, error.what());
+  }
+}

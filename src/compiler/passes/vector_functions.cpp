@@ -1,0 +1,77 @@
+// Tells the machine where each __simd_vf__ function starts and ends, however it is called, and counts its loops.
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+
+#include "compiler/pass_options.h"
+#include "compiler/passes/passes.h"
+
+namespace ascsim::compiler {
+namespace {
+
+constexpr llvm::StringLiteral begin_hook = "ascsim_begin_vector_function";
+
+// Whether the loop is round a __VEC_SCOPE__, or round a vector function that has been inlined.
+bool is_outside(const llvm::Loop& loop, const llvm::Module& module) {
+  const llvm::Function* begin = module.getFunction(begin_hook);
+  return begin != nullptr && llvm::any_of(begin->users(), [&](const llvm::User* user) {
+           return llvm::isa<llvm::Instruction>(user) && loop.contains(llvm::cast<llvm::Instruction>(user));
+         });
+}
+
+llvm::Value* trip_counter(const llvm::Loop& loop) {
+  llvm::BasicBlock* header = loop.getHeader();
+  llvm::IRBuilder<> builder(header, header->begin());
+  llvm::PHINode* trips = builder.CreatePHI(builder.getInt32Ty(), 2);
+  builder.SetInsertPoint(header, header->getFirstInsertionPt());
+  llvm::Value* next = builder.CreateAdd(trips, builder.getInt32(1));
+  for (llvm::BasicBlock* from : llvm::predecessors(header))
+    trips->addIncoming(loop.contains(from) ? next : builder.getInt32(0), from);
+  return trips;
+}
+
+}  // namespace
+
+void count_loop_trips(llvm::Module& module) {
+  llvm::Function* marker = module.getFunction("ascsim.loop_trips");
+  if (marker == nullptr) return;
+  for (llvm::User* user : llvm::make_early_inc_range(marker->users())) {
+    auto* call = llvm::cast<llvm::CallInst>(user);
+    const llvm::LoopInfo loops{llvm::DominatorTree(*call->getFunction())};
+    const llvm::Loop* loop = loops.getLoopFor(call->getParent());
+    const uint64_t depth = llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue();
+    for (uint64_t i = 0; i < depth && loop != nullptr; ++i) loop = loop->getParentLoop();
+    call->replaceAllUsesWith(loop == nullptr || is_outside(*loop, module) ? llvm::ConstantInt::get(call->getType(), 0)
+                                                                          : trip_counter(*loop));
+    call->eraseFromParent();
+  }
+}
+
+void bracket_vector_functions(llvm::Module& module) {
+  const llvm::GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
+  if (annotations == nullptr) return;
+  Sites sites(module);
+  llvm::SmallPtrSet<llvm::Function*, 8> done;  // each declaration repeats the annotation
+  for (const llvm::Use& entry : annotations->getInitializer()->operands()) {
+    const auto* fields = llvm::cast<llvm::Constant>(entry);
+    auto* function = llvm::dyn_cast<llvm::Function>(fields->getOperand(0)->stripPointerCasts());
+    llvm::StringRef text;
+    if (function == nullptr || function->isDeclaration() || !llvm::getConstantStringInfo(fields->getOperand(1), text) ||
+        text != vector_function_annotation || !done.insert(function).second) {
+      continue;
+    }
+    const auto call_before = [&](llvm::Instruction* place, llvm::StringRef hook) {
+      llvm::IRBuilder<> builder(place);
+      builder.CreateCall(module.getOrInsertFunction(hook, builder.getVoidTy(), builder.getPtrTy()),
+                         sites.of(*function));
+    };
+    call_before(&*function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), begin_hook);
+    for (llvm::BasicBlock& block : *function) {
+      if (llvm::isa<llvm::ReturnInst>(block.getTerminator()))
+        call_before(block.getTerminator(), "ascsim_end_vector_function");
+    }
+  }
+}
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,17 @@
+// Compiles one Ascend C source: a pass for the host, and one for each kind of core.
+#pragma once
+
+#include "compiler/system.h"
+
+namespace ascsim::compiler {
+
+// Prints the diagnostics, and returns the exit status.
+int compile_source(const Invocation& invocation, const fs::path& source, const fs::path& object);
+
+// The flags under which Clang, or a tool built on it that has loaded the plugin, reads what the vector pass does.
+Arguments reading_flags(const Invocation& invocation);
+
+// Prints the log of a compiler process that failed, and returns the exit status for it.
+int failure(const Job::Result& result);
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,105 @@
+// Hands out on-chip addresses one after another, and explains where they went when they run out.
+#include "machine/arena.h"
+
+#include <algorithm>
+#include <limits>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "machine/core.h"
+
+namespace ascsim::machine {
+namespace {
+
+std::string amount(uint32_t count, uint64_t bytes) {
+  return count == 1 ? fmt::format("{} bytes", bytes) : fmt::format("{} x {} = {} bytes", count, bytes, count * bytes);
+}
+
+}  // namespace
+
+uint32_t allocatable(const Core& core, abi::Space space) {
+  if (space != abi::Space::ub || core.capacity(space) == 0) return core.capacity(space);
+  const uint32_t flags = core.kernel().flags;
+  return core.architecture().usable_ub((flags & abi::no_api_reserve) == 0, (flags & abi::no_stack_reserve) == 0);
+}
+
+// Both kinds of core of a fused kernel run the same set-up code, each also for the memories that only the other has.
+uint32_t address_limit(const Core& core, abi::Space space) {
+  const uint32_t capacity = allocatable(core, space);
+  return capacity != 0 ? capacity : std::numeric_limits<uint32_t>::max();
+}
+
+uint32_t Arena::cursor(abi::Space space) const {
+  const auto last = std::find_if(pieces_.rbegin(), pieces_.rend(), [&](const Piece& p) { return p.space == space; });
+  return last == pieces_.rend() ? bounds_.begin : last->begin + last->count * last->bytes;
+}
+
+// Documented for dav-3510, and assumed for dav-2201: allocators start after the static arrays.
+uint32_t Arena::first_free(Core& core, abi::Space space) const {
+  return is_pool() ? cursor(space) : std::max(cursor(space), core.buffers().arrays().arena().cursor(space));
+}
+
+abi::Buffer Arena::containing(abi::Space space, uint64_t address) const {
+  for (const Piece& piece : pieces_) {
+    if (piece.space != space || address - piece.begin >= uint64_t{piece.count} * piece.bytes) continue;
+    const auto begin = static_cast<uint32_t>(address - (address - piece.begin) % piece.bytes);
+    return {begin, begin + piece.bytes, piece.site};
+  }
+  return {};
+}
+
+abi::Buffer Arena::take(Core& core, abi::Space space, uint32_t count, uint64_t bytes) {
+  require_space(core, space);
+  if (!is_pool()) core.buffers().arrays().share(core, space);
+  return append(core, space, count, bytes);
+}
+
+abi::Buffer Arena::append(Core& core, abi::Space space, uint32_t count, uint64_t bytes, uint32_t alignment) {
+  const uint32_t begin = (first_free(core, space) + alignment - 1) / alignment * alignment;
+  const uint64_t end = is_pool() ? bounds_.end : address_limit(core, space);
+  const uint64_t each = whole_blocks(bytes);
+  if (const uint64_t reach = begin + count * each; reach > end) {
+    if (is_pool() || reach > core.capacity(space)) overflow(core, space, count, each, end);
+    // The vendor's samples do this, so its allocators do not stop at the reserves.
+    core.complain(report::Severity::warning, report::Kind::capacity,
+                  fmt::format("takes {} bytes of the {} that are reserved at the end of {}", reach - end,
+                              core.capacity(space) - end, name(space)),
+                  {{{},
+                    "API calls and spilled registers may overwrite them; use less, or release them with "
+                    "--cce-disable-asc-reserved-ubuf and --cce-disable-vf-stack-reserved-ubuf"}});
+  }
+  pieces_.push_back({space, begin, count, static_cast<uint32_t>(each), core.site()});
+  return {begin, static_cast<uint32_t>(begin + each), core.site()};
+}
+
+void Arena::require_space(Core& core, abi::Space space) const {
+  if (!is_pool() || space == space_) return;
+  core.fail(abi::Fault::bad_parameter, fmt::format("asks for {} from a pool in {}", name(space), name(space_)),
+            {{location(bounds_.site), "the pool is set up here"}});
+}
+
+void Arena::rewind(abi::Space space, uint32_t address) {
+  std::erase_if(pieces_, [&](const Piece& piece) { return piece.space == space && piece.begin >= address; });
+}
+
+void Arena::overflow(Core& core, abi::Space space, uint32_t count, uint64_t bytes, uint64_t end) const {
+  std::vector<report::Note> notes;
+  if (is_pool()) notes.push_back({location(bounds_.site), "the pool is set up here"});
+  const Arena& arrays = core.buffers().arrays().arena();
+  std::vector<Piece> taken = is_pool() || this == &arrays ? std::vector<Piece>() : arrays.pieces_;
+  taken.insert(taken.end(), pieces_.begin(), pieces_.end());
+  for (const Piece& piece : taken) {
+    if (piece.space != space) continue;
+    notes.push_back({location(piece.site),
+                     fmt::format("{} are taken here, from address {}", amount(piece.count, piece.bytes), piece.begin)});
+  }
+  const uint64_t left = end - std::min<uint64_t>(end, first_free(core, space));
+  notes.push_back({{}, fmt::format("use {} bytes fewer: take smaller tiles, or reuse buffers", count * bytes - left)});
+  core.fail(abi::Fault::capacity,
+            fmt::format("needs {} of {}, and {} of {} {} are left", amount(count, bytes), name(space), left,
+                        is_pool() ? "the pool's" : "its", end - bounds_.begin),
+            std::move(notes));
+}
+
+}  // namespace ascsim::machine

@@ -1,0 +1,20 @@
+// The entry points of gathers, scatters and block broadcasts.
+#include "isa/gather.h"
+#include "machine/core.h"
+
+namespace ascsim {
+
+void abi::issue(const IndexedMove& move, const Site* site) { machine::issue<isa::IndexedMove>(move, site); }
+void abi::issue(const BroadcastBlocks& broadcast, const Site* site) {
+  machine::issue<isa::BroadcastBlocks>(broadcast, site);
+}
+
+void abi::issue(const GatherMask& gather, const Site* site) { machine::issue<isa::GatherMask>(gather, site); }
+
+uint64_t abi::read_kept_register(bool built_in, const Site* site) {
+  machine::Core& core = machine::Core::enter(site);
+  core.await_result(Pipe::v, built_in);
+  return core.registers().reduce.kept;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,67 @@
+// The machine as the runtime sees it: Global Memory, and a way to run a kernel.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ascsim/abi/launch.h"
+#include "events/observer.h"
+#include "machine/global_memory.h"
+#include "report/finding.h"
+
+namespace ascsim::machine {
+
+struct Launch {
+  const abi::Kernel* kernel = nullptr;
+  int64_t blocks = 0;
+  uint64_t dynamic_ub_bytes = 0;
+  std::vector<std::byte> arguments;
+  std::chrono::duration<double> time_limit{};  // 0: none
+  const abi::Site* site = nullptr;             // of the <<<>>>
+  GlobalMemory::Lease lease{};
+
+  // The line of the <<<>>>, or failing that the kernel's.
+  [[nodiscard]] report::Location location() const;
+
+  // Gives the observer of one block. Empty when checks are off.
+  std::function<std::shared_ptr<events::BlockObserver>()> observe;
+};
+
+struct Outcome {
+  enum class End : uint8_t {
+    finished,   // every core returned; there may still be findings
+    refused,    // the launch itself is illegal, and nothing ran
+    faulted,    // a core stopped on a fault
+    deadlock,   // the chip would hang
+    timed_out,  // the time limit ran out
+  };
+  End end = End::finished;
+  std::vector<report::Finding> findings;  // merged over cores, in an order that does not depend on threads
+  std::string output;                     // what the kernel printed, block by block
+};
+
+class Scheduler;
+
+class Machine {
+ public:
+  // Host threads start with the first launch.
+  explicit Machine(unsigned threads);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  ~Machine();
+
+  GlobalMemory& global_memory() { return global_memory_; }
+
+  // Returns when the kernel has ended. Launches from several threads run side by side.
+  Outcome run(const Launch& launch);
+
+ private:
+  GlobalMemory global_memory_;
+  std::unique_ptr<Scheduler> scheduler_;
+};
+
+}  // namespace ascsim::machine

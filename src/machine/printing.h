@@ -1,0 +1,18 @@
+// Turns a kernel's printf calls and dumps into the text that the chip's runtime prints.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "ascsim/abi/debug.h"
+
+namespace ascsim::machine {
+
+class Core;
+
+// `values` starts with the format.
+std::string format_values(Core& core, std::span<const abi::Value> values);
+
+std::string format_dump(Core& core, const abi::Dump& dump);
+
+}  // namespace ascsim::machine

@@ -1,0 +1,48 @@
+// Reads sources as their editors saved them: in UTF-8, or else in GBK.
+#include "report/source_line.h"
+
+#include <iconv.h>
+
+#include <fstream>
+#include <iterator>
+#include <optional>
+#include <sstream>
+
+namespace ascsim::report {
+namespace {
+
+// Nothing if the text is not in that encoding.
+std::optional<std::string> to_utf8(std::string text, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
+  std::string result(2 * text.size(), '\0');
+  char* from = text.data();
+  char* to = result.data();
+  size_t unread = text.size();
+  size_t room = result.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  result.resize(result.size() - room);
+  return unread == 0 ? std::optional(result) : std::nullopt;
+}
+
+}  // namespace
+
+std::string source_line(const std::string& file, uint32_t number) {
+  std::ifstream stream(file);
+  std::string text(std::istreambuf_iterator<char>(stream), {});
+  // One line is too short to tell the encodings apart.
+  if (!to_utf8(text, "UTF-8")) text = to_utf8(text, "GB18030").value_or(text);
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+
+  std::istringstream lines(text);
+  std::string line;
+  for (uint32_t read = 0; read < number; ++read) {
+    if (!std::getline(lines, line)) return "";
+  }
+  if (line.ends_with('\r')) line.pop_back();
+  return line;
+}
+
+}  // namespace ascsim::report

@@ -1,0 +1,12 @@
+// Reads a line of the user's source, to quote it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace ascsim::report {
+
+// The line in UTF-8, without a byte-order mark or its line break. Empty if it cannot be read.
+std::string source_line(const std::string& file, uint32_t number);
+
+}  // namespace ascsim::report

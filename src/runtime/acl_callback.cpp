@@ -1,0 +1,141 @@
+// Host functions in a stream, run by the stream's own thread or by one that the program has subscribed.
+#include <pthread.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstdlib>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "acl/acl_rt.h"
+#include "runtime/device.h"
+#include "runtime/errors.h"
+
+using namespace ascsim::runtime;
+
+namespace {
+
+struct Callback {
+  aclrtCallback function;
+  void* data;
+  bool done = false;
+};
+
+// Hands callbacks from streams to the threads that call aclrtProcessReport.
+class Subscriptions {
+ public:
+  void subscribe(uint64_t thread, int32_t stream) {
+    const std::scoped_lock lock(mutex_);
+    if (!threads_.emplace(stream, thread).second) {
+      throw Error(ACL_ERROR_RT_STREAM_SUBSCRIBE, "a thread has already subscribed to stream {}", stream);
+    }
+  }
+
+  void unsubscribe(uint64_t thread, int32_t stream) {
+    const std::scoped_lock lock(mutex_);
+    if (!serves(thread, stream)) {
+      throw Error(ACL_ERROR_RT_STREAM_SUBSCRIBE, "this thread has not subscribed to stream {}", stream);
+    }
+    threads_.erase(stream);
+    changed_.notify_all();
+  }
+
+  uint64_t thread_of(int32_t stream) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = threads_.find(stream);
+    if (found != threads_.end()) return found->second;
+    throw Error(ACL_ERROR_RT_STREAM_NO_CB_REG, "no thread serves stream {}; call aclrtSubscribeReport first", stream);
+  }
+
+  void deliver(uint64_t thread, int32_t stream, const std::shared_ptr<Callback>& callback, bool blocks) {
+    std::unique_lock lock(mutex_);
+    inboxes_[thread].push_back(callback);
+    changed_.notify_all();
+    if (blocks) changed_.wait(lock, [&] { return callback->done || exiting_ || !serves(thread, stream); });
+  }
+
+  void process_one(uint64_t thread, const Deadline& deadline) {
+    std::unique_lock lock(mutex_);
+    auto& inbox = inboxes_[thread];
+    if (!deadline.wait(changed_, lock, [&] { return !inbox.empty() || !serves_any(thread); })) {
+      throw Error(ACL_ERROR_RT_REPORT_TIMEOUT, "no callback arrived in time");
+    }
+    if (inbox.empty()) throw Error(ACL_ERROR_RT_THREAD_SUBSCRIBE, "this thread has subscribed to no stream");
+    const std::shared_ptr<Callback> callback = std::move(inbox.front());
+    inbox.pop_front();
+    lock.unlock();
+    run_callback(callback->function, callback->data);
+    lock.lock();
+    callback->done = true;
+    changed_.notify_all();
+  }
+
+  // At exit, a stream must not wait for a thread that may never look again.
+  void stop_blocking() {
+    const std::scoped_lock lock(mutex_);
+    exiting_ = true;
+    changed_.notify_all();
+  }
+
+ private:
+  [[nodiscard]] bool serves(uint64_t thread, int32_t stream) const {
+    const auto found = threads_.find(stream);
+    return found != threads_.end() && found->second == thread;
+  }
+
+  [[nodiscard]] bool serves_any(uint64_t thread) const {
+    return std::ranges::any_of(threads_, [&](const auto& entry) { return entry.second == thread; });
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::map<int32_t, uint64_t> threads_;  // by stream id
+  std::map<uint64_t, std::deque<std::shared_ptr<Callback>>> inboxes_;
+  bool exiting_ = false;
+};
+
+Subscriptions& subscriptions() {
+  static auto& only = *new Subscriptions;  // outlives static destructors
+  return only;
+}
+
+// The function may tell the host that the stream has come this far, in ways that ascsim cannot see. Taking that as
+// done from the start, and not from when it runs, keeps the findings free of this run's timing.
+void push_host_code(Stream& stream, Stream::Task task) {
+  order_after(host_stream, clock_of(stream.id()));
+  stream.push(std::move(task));
+}
+
+}  // namespace
+
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
+  return acl_call([&] {
+    push_host_code(*device().stream(stream), [function = not_null(fn, "fn"), args] { run_callback(function, args); });
+  });
+}
+
+aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBlockType blockType, aclrtStream stream) {
+  return acl_call([&] {
+    const auto callback = std::make_shared<Callback>(not_null(fn, "fn"), userData);
+    const auto queue = device().stream(stream);
+    const int32_t id = queue->id();
+    const uint64_t thread = subscriptions().thread_of(id);
+    push_host_code(*queue, [=] { subscriptions().deliver(thread, id, callback, blockType == ACL_CALLBACK_BLOCK); });
+    // Registered after a stream has started, so it runs before the streams are drained.
+    [[maybe_unused]] static const int registered = std::atexit([] { subscriptions().stop_blocking(); });
+  });
+}
+
+aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return acl_call([&] { subscriptions().subscribe(threadId, device().stream(stream)->id()); });
+}
+
+aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return acl_call([&] { subscriptions().unsubscribe(threadId, device().stream(stream)->id()); });
+}
+
+aclError aclrtProcessReport(int32_t timeout) {
+  return acl_call([&] { subscriptions().process_one(pthread_self(), Deadline(timeout)); });
+}

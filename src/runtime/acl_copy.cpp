@@ -1,0 +1,273 @@
+// The ACL calls that copy and fill memory.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "acl/acl_rt.h"
+#include "machine/location.h"
+#include "runtime/call_site.h"
+#include "runtime/device.h"
+#include "runtime/errors.h"
+#include "runtime/ordering.h"
+#include "runtime/process.h"
+
+using namespace ascsim;
+using namespace ascsim::runtime;
+
+namespace {
+
+using events::Mode;
+using Side = Memory::Side;
+using Touches = std::vector<check::Touch>;
+
+// Documented for aclrtMemcpy2dAsync.
+constexpr size_t max_async_width = 5'000'000;
+constexpr size_t max_async_height = size_t{5} * 1024 * 1024;
+
+// Every call is done with pageable memory when it returns, so that cannot race.
+void add_touch(Touches& touches, Mode mode, const Memory::Place& place, const void* address, size_t width,
+               size_t pitch = 0, size_t height = 1) {
+  if (place.side == Side::pageable) return;
+  const auto begin = reinterpret_cast<uintptr_t>(address);
+  const bool dense = height == 1 || pitch == width;
+  touches.push_back(
+      {.where = dense ? check::Stretch{begin, width * height} : check::Stretch{begin, width, pitch, height},
+       .mode = mode});
+}
+
+// `height` rows of `width` bytes. A plain copy is one row.
+struct Copy {
+  void* dst;
+  size_t dst_pitch;
+  const void* src;
+  size_t src_pitch;
+  size_t width;
+  size_t height;
+  Memory::Place dst_place;
+  Memory::Place src_place;
+  const abi::Site* site = call_site();
+
+  [[nodiscard]] Touches touches() const {
+    Touches touches;
+    add_touch(touches, Mode::write, dst_place, dst, width, dst_pitch, height);
+    add_touch(touches, Mode::read, src_place, src, width, src_pitch, height);
+    return touches;
+  }
+
+  void operator()() const {
+    if (width == 0) return;
+    const report::Location where = machine::location(site);
+    const bool dense = dst_pitch == width && src_pitch == width;
+    for (size_t row = 0; row < (dense ? 1 : height); ++row) {
+      void* to = static_cast<char*>(dst) + row * dst_pitch;
+      const void* from = static_cast<const char*>(src) + row * src_pitch;
+      const size_t bytes = dense ? width * height : width;
+      std::memmove(to, from, bytes);
+      for (const report::Finding& finding : device().memory().shadow().copy(to, from, bytes, where)) publish(finding);
+    }
+  }
+};
+
+bool is_mapped(const void* address) {
+  const char* page = static_cast<const char*>(address) - reinterpret_cast<uintptr_t>(address) % getpagesize();
+  return msync(const_cast<char*>(page), 1, MS_ASYNC) == 0 || errno != ENOMEM;
+}
+
+// Most programs ignore what a copy returns, and would be left with wrong values and no reason.
+void warn(const std::string& problem, bool refused) {
+  const abi::Site* site = call_site();
+  publish({.severity = report::Severity::warning,
+           .kind = report::Kind::out_of_bounds,
+           .location = machine::location(site),
+           .message = fmt::format("in {}, {}", site->call, problem),
+           .notes = {{.message = refused ? "the call fails, and moves nothing"
+                                         : "this stays inside the padding that aclrtMalloc adds"}}});
+  if (refused) throw Error(ACL_ERROR_RT_PARAM_INVALID, "{}", problem);
+}
+
+// Finds the memory of an operand, and checks that it holds `bytes`. The address alone decides the side, as on the
+// device; `named_device` only tells when a stray address is worth a system call.
+Memory::Place reach(std::string_view role, Mode mode, const void* address, size_t bytes, bool named_device) {
+  Memory::Place place = device().memory().locate(not_null(address, role));
+  if (!place.allocation) {
+    device().memory().refuse_freed(address, mode == Mode::read ? "reads" : "writes");
+    if (named_device && !is_mapped(address)) {
+      warn(fmt::format("{} is in no allocation; has it been freed?", role), true);
+    }
+    return place;
+  }
+  const machine::Allocation& allocation = *place.allocation;
+  const uint64_t offset = reinterpret_cast<uintptr_t>(address) - allocation.begin;
+  const bool refused = offset > allocation.padded_bytes || bytes > allocation.padded_bytes - offset;
+  if (refused || (place.side == Side::device && offset + bytes > allocation.bytes)) {
+    warn(fmt::format("{} covers {} bytes from byte {} of a {}-byte {} allocation", role, bytes, offset,
+                     allocation.bytes, place.side == Side::device ? "device" : "host"),
+         refused);
+  }
+  return place;
+}
+
+Memory::Place reach_to_write(std::string_view role, void* address, size_t bytes, bool named_device) {
+  Memory::Place place = reach(role, Mode::write, address, bytes, named_device);
+  if (place.allocation && place.allocation->read_only) {
+    throw Error(ACL_ERROR_RT_PARAM_INVALID, "{} is a constant of device code", role);
+  }
+  return place;
+}
+
+size_t extent(size_t pitch, size_t width, size_t height) {
+  size_t bytes = 0;
+  if (__builtin_mul_overflow(pitch, height - 1, &bytes) || __builtin_add_overflow(bytes, width, &bytes)) {
+    throw Error(ACL_ERROR_INVALID_PARAM, "{} rows with a pitch of {} bytes exceed the address space", height, pitch);
+  }
+  return bytes;
+}
+
+Copy place(Copy copy, aclrtMemcpyKind kind) {
+  if (copy.width == 0) return copy;
+  const bool to_device = kind != ACL_MEMCPY_HOST_TO_HOST && kind != ACL_MEMCPY_DEVICE_TO_HOST;
+  const bool from_device = kind != ACL_MEMCPY_HOST_TO_HOST && kind != ACL_MEMCPY_HOST_TO_DEVICE;
+  copy.dst_place = reach_to_write("dst", copy.dst, extent(copy.dst_pitch, copy.width, copy.height), to_device);
+  copy.src_place = reach("src", Mode::read, copy.src, extent(copy.src_pitch, copy.width, copy.height), from_device);
+  return copy;
+}
+
+void check_count(size_t count, std::string_view limit_name, size_t limit) {
+  if (count > limit) throw Error(ACL_ERROR_INVALID_PARAM, "count is {}, but {} is only {}", count, limit_name, limit);
+}
+
+Copy plain_copy(void* dst, size_t dst_max, const void* src, size_t count, aclrtMemcpyKind kind) {
+  check_count(count, "destMax", dst_max);
+  return place({dst, count, src, count, count, 1}, kind);
+}
+
+Copy matrix_copy(const Copy& copy, aclrtMemcpyKind kind) {
+  if (copy.width == 0 || copy.height == 0) return {};
+  if (copy.width > copy.dst_pitch || copy.width > copy.src_pitch) {
+    throw Error(ACL_ERROR_INVALID_PARAM, "width is {}, but dpitch is {} and spitch is {}", copy.width, copy.dst_pitch,
+                copy.src_pitch);
+  }
+  return place(copy, kind);
+}
+
+void check_crosses_sides(aclrtMemcpyKind kind) {
+  if (kind != ACL_MEMCPY_HOST_TO_DEVICE && kind != ACL_MEMCPY_DEVICE_TO_HOST && kind != ACL_MEMCPY_DEFAULT) {
+    throw Error(ACL_ERROR_INVALID_PARAM, "this call does not take kind {}", static_cast<int>(kind));
+  }
+}
+
+template <class Transfer>
+void perform(const Transfer& transfer) {
+  note_call(host_stream, check::Operation::Kind::transfer, transfer.touches());
+  transfer();
+}
+
+// With pageable memory, the call returns only when its task has run.
+void enqueue(aclrtStream handle, Stream::Task task, Touches touches, bool pageable) {
+  const auto stream = device().stream(handle);
+  note_call(stream->id(), check::Operation::Kind::transfer, std::move(touches));
+  const StreamClock clock = pageable ? clock_of(stream->id()) : StreamClock{};
+  const Mark done{stream, stream->push(std::move(task)), clock};
+  if (pageable) done.wait();
+}
+
+void enqueue(aclrtStream handle, const Copy& copy) {
+  const bool pageable = copy.dst_place.side == Side::pageable || copy.src_place.side == Side::pageable;
+  enqueue(handle, copy, copy.touches(), pageable && copy.width != 0);
+}
+
+// The source is read before the call returns, which does not wait for the stream.
+void enqueue_staged(aclrtStream handle, Copy copy) {
+  Touches now;
+  const Memory::Place source = std::exchange(copy.src_place, {});
+  add_touch(now, Mode::read, source, copy.src, copy.width);
+  note_call(host_stream, check::Operation::Kind::transfer, std::move(now));
+  const auto* src = static_cast<const char*>(copy.src);
+  auto task = [copy, staged = std::vector(src, src + copy.width)]() mutable {
+    copy.src = staged.data();
+    copy();
+  };
+  enqueue(handle, std::move(task), copy.touches(), copy.dst_place.side == Side::pageable && copy.width != 0);
+}
+
+struct Fill {
+  Fill(void* dst, size_t max_count, int32_t value, size_t count) : dst(dst), value(value), count(count) {
+    check_count(count, "maxCount", max_count);
+    if (count != 0) place = reach_to_write("devPtr", dst, count, true);
+  }
+
+  [[nodiscard]] Touches touches() const {
+    Touches touches;
+    add_touch(touches, Mode::write, place, dst, count);
+    return touches;
+  }
+
+  void operator()() const {
+    if (count == 0) return;
+    std::memset(dst, value, count);
+    device().memory().shadow().fill(dst, count);
+  }
+
+  void* dst;
+  int32_t value;
+  size_t count;
+  Memory::Place place;
+};
+
+}  // namespace
+
+aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind) {
+  return acl_call([&] { perform(plain_copy(dst, destMax, src, count, kind)); });
+}
+
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                          aclrtStream stream) {
+  return acl_call([&] {
+    if (kind == ACL_MEMCPY_HOST_TO_HOST) {
+      throw Error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the device cannot copy from host to host; use aclrtMemcpy");
+    }
+    const Copy copy = plain_copy(dst, destMax, src, count, kind);
+    if (kind == ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE) {
+      enqueue_staged(stream, copy);
+    } else {
+      enqueue(stream, copy);
+    }
+  });
+}
+
+aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
+                       aclrtMemcpyKind kind) {
+  return acl_call([&] {
+    check_crosses_sides(kind);
+    perform(matrix_copy({dst, dpitch, src, spitch, width, height}, kind));
+  });
+}
+
+aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
+                            aclrtMemcpyKind kind, aclrtStream stream) {
+  return acl_call([&] {
+    if (kind != ACL_MEMCPY_DEVICE_TO_DEVICE) check_crosses_sides(kind);
+    if (width > max_async_width || height > max_async_height) {
+      throw Error(ACL_ERROR_INVALID_PARAM, "width is {} and height is {}; the limits are {} and {}", width, height,
+                  max_async_width, max_async_height);
+    }
+    enqueue(stream, matrix_copy({dst, dpitch, src, spitch, width, height}, kind));
+  });
+}
+
+aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
+  return acl_call([&] { perform(Fill(devPtr, maxCount, value, count)); });
+}
+
+aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream) {
+  return acl_call([&] {
+    const Fill fill(devPtr, maxCount, value, count);
+    enqueue(stream, fill, fill.touches(), fill.place.side == Side::pageable && count != 0);
+  });
+}

@@ -1,0 +1,81 @@
+// aclInit, its configuration file, and aclFinalize.
+#include <cstdint>
+#include <fstream>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "acl/acl.h"
+#include "runtime/device.h"
+#include "runtime/errors.h"
+
+using namespace ascsim::runtime;
+
+namespace {
+
+std::mutex mutex;
+uint64_t references = 0;
+
+nlohmann::json read_configuration(const char* path) {
+  if (path == nullptr || *path == '\0') return nlohmann::json::object();
+  std::ifstream file(path);
+  if (file.peek() == EOF) {
+    if (file.fail()) throw Error(ACL_ERROR_INVALID_FILE, "cannot read {}", path);
+    return nlohmann::json::object();
+  }
+  auto configuration = nlohmann::json::parse(file, nullptr, false);
+  if (!configuration.is_object()) throw Error(ACL_ERROR_PARSE_FILE, "{} does not hold a JSON object", path);
+  return configuration;
+}
+
+// The file writes its numbers as strings.
+bool is_number(const nlohmann::json& value, int number) { return value == number || value == std::to_string(number); }
+
+void configure(const nlohmann::json& configuration) {
+  bool shared_messages = false;
+  bool default_device = false;
+  for (const auto& [key, value] : configuration.items()) {
+    if (value.empty()) continue;
+    if (key == "err_msg_mode") {
+      shared_messages = is_number(value, 1);
+      if (!shared_messages && !is_number(value, 0)) throw Error(ACL_ERROR_INVALID_PARAM, "err_msg_mode must be 0 or 1");
+    } else if (key == "defaultDevice") {
+      default_device = value.contains("default_device") && is_number(value["default_device"], 0);
+      if (!default_device) throw Error(ACL_ERROR_RT_INVALID_DEVICEID, "default_device must be 0, the only device");
+    } else {
+      refuse_unsupported(fmt::format("\"{}\" in the configuration file of aclInit", key));
+    }
+  }
+  share_messages(shared_messages);
+  device().assume_default_context(default_device);
+}
+
+// Drops one reference, or all, and returns how many are left.
+uint64_t finalize(bool all) {
+  note_clean_up();
+  const std::scoped_lock lock(mutex);
+  references = all || references == 0 ? 0 : references - 1;
+  if (references == 0) Stream::await_all();
+  return references;
+}
+
+}  // namespace
+
+aclError aclInit(const char* configPath) {
+  return acl_call([&] {
+    const std::scoped_lock lock(mutex);
+    if (references == 0) configure(read_configuration(configPath));
+    if (++references > 1) throw Error(ACL_ERROR_REPEAT_INITIALIZE, "ACL is already initialised");
+  });
+}
+
+aclError aclFinalize() {
+  return acl_call([] { finalize(true); });
+}
+
+aclError aclFinalizeReference(uint64_t* refCount) {
+  return acl_call([&] {
+    const uint64_t left = finalize(false);
+    if (refCount != nullptr) *refCount = left;
+  });
+}

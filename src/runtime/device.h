@@ -1,0 +1,84 @@
+// The one device: its model, its machine and memory, and the contexts and streams that feed it.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <mutex>
+
+#include "acl/acl_base.h"
+#include "chips/chips.h"
+#include "machine/machine.h"
+#include "runtime/deadline.h"
+#include "runtime/handles.h"
+#include "runtime/memory.h"
+#include "runtime/stream.h"
+
+namespace ascsim::runtime {
+
+class Device {
+ public:
+  Device();
+
+  [[nodiscard]] const chips::Model& model() const;
+  // Only the first name counts.
+  void name_model(const chips::Model& model);
+
+  machine::Machine& machine() { return machine_; }
+  Memory& memory() { return memory_; }
+
+  // The failure of a launch that ran out of time, or null. It stands for every launch after it.
+  std::exception_ptr hang();
+  void set_hang(const Error& error);
+
+  // aclrtSetDevice and aclrtResetDevice, which count references.
+  void set();
+  void reset(bool force);
+
+  aclrtContext create_context();
+  void destroy_context(aclrtContext context);
+  void make_current(aclrtContext context);
+  // Fails if the thread has chosen none.
+  aclrtContext current_context();
+  // Lets threads that have chosen no context see the default one as current.
+  void assume_default_context(bool assume) { default_is_assumed_ = assume; }
+
+  aclrtStream create_stream(uint32_t flags);
+  void destroy_stream(aclrtStream handle, bool force);
+  aclrtStream default_stream();
+  // Null stands for the default stream.
+  std::shared_ptr<Stream> stream(aclrtStream handle);
+
+  // Waits for every stream, then throws the first failure that no call has reported.
+  void synchronize(const Deadline& deadline = Deadline());
+
+ private:
+  struct Context {
+    aclrtStream default_stream = nullptr;
+  };
+
+  aclrtContext add_context();
+  void remove_context(aclrtContext context);
+  aclrtStream add_stream(aclrtContext context, uint32_t flags);
+  aclrtContext default_context();
+  // The thread's context, or else the default one, so that a program need not set the device.
+  aclrtContext working_context();
+
+  std::atomic<const chips::Model*> model_ = nullptr;
+  machine::Machine machine_;
+  Memory memory_;
+  Handles<Context> contexts_{"context", ACL_ERROR_RT_CONTEXT_NULL};
+  Handles<Stream> streams_{"stream", ACL_ERROR_RT_INVALID_HANDLE};
+  std::atomic<bool> default_is_assumed_ = false;
+
+  std::mutex mutex_;  // guards the rest
+  aclrtContext default_context_ = nullptr;
+  uint64_t references_ = 0;
+  std::exception_ptr hang_;
+};
+
+// Made on first use and never destroyed, so static constructors and destructors may call it.
+Device& device();
+
+}  // namespace ascsim::runtime

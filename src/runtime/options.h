@@ -1,0 +1,67 @@
+// The keys of ASCSIM_OPTIONS, which are also the flags of `ascsim run`. It needs nothing else of the runtime.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "report/suppressions.h"
+
+namespace ascsim::runtime {
+
+inline constexpr const char* options_variable = "ASCSIM_OPTIONS";
+
+namespace exit_status {
+inline constexpr int usage = 2;
+inline constexpr int error_found = 66;
+inline constexpr int unsupported = 69;
+inline constexpr int timed_out = 124;
+}  // namespace exit_status
+
+// What the affinity mask and the control group's quota leave to this process.
+unsigned usable_cpus();
+
+struct Options {
+  bool check = true;
+  unsigned threads = usable_cpus();
+  std::chrono::duration<double> timeout{60};  // for each launch; 0: none
+  std::filesystem::path report;               // absolute, so that the program may change its folder; empty: none
+  std::filesystem::path suppress;             // likewise
+};
+
+struct OptionKey {
+  std::string_view name;
+  std::string_view placeholder;  // stands for the value in help text
+  std::string_view help;
+  void (*set)(Options& options, std::string_view value);  // null: ascsim lacks this option
+};
+
+class OptionError : public std::runtime_error {
+ public:
+  OptionError(int status, const std::string& message) : std::runtime_error(message), status_(status) {}
+
+  // What the program should exit with.
+  [[nodiscard]] int status() const { return status_; }
+
+ private:
+  int status_;
+};
+
+std::span<const OptionKey> option_keys();
+
+// Throws OptionError.
+void set_option(Options& options, std::string_view key, std::string_view value);
+
+// Reads `key=value:key='value'`, where the last value of a key wins. Throws OptionError.
+Options parse_options(std::string_view text);
+
+// The value as parse_options needs it.
+std::string quote_value(std::string_view value);
+
+// Reads the suppressions and starts an empty report, so that a bad path shows before any work. Throws OptionError.
+report::Suppressions open_files(const Options& options);
+
+}  // namespace ascsim::runtime

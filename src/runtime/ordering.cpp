@@ -1,0 +1,67 @@
+// Owns the host-race check, and connects it to the allocations and the findings.
+#include "runtime/ordering.h"
+
+#include <unordered_map>
+#include <utility>
+
+#include "runtime/call_site.h"
+#include "runtime/device.h"
+#include "runtime/process.h"
+#include "runtime/this_thread.h"
+
+namespace ascsim::runtime {
+namespace {
+
+check::HostRace& races() {
+  // Never destroyed: destructors call ACL too.
+  static auto& only = *new check::HostRace([](uint64_t address) { return device().memory().region_at(address); },
+                                           [](const report::Finding& finding) { publish(finding); });
+  return only;
+}
+
+}  // namespace
+
+StreamClock clock_of(StreamId stream) { return options().check ? races().end_of(stream) : StreamClock{}; }
+
+StreamClock clock_of_device() { return options().check ? races().end_of_all() : StreamClock{}; }
+
+void join(StreamClock& clock, const StreamClock& other) {
+  if (!other.empty()) races().join(clock, other);
+}
+
+void order_after(StreamId stream, const StreamClock& clock) {
+  if (!clock.empty()) races().order_after(stream, clock);
+}
+
+void note_call(StreamId stream, check::Operation::Kind kind, std::vector<check::Touch> touches) {
+  if (!options().check || touches.empty() || this_thread().in_callback) return;
+  races().perform(stream, {call_site(), kind}, std::move(touches));
+}
+
+QueuedKernel::QueuedKernel(StreamId stream, const abi::Site* site) {
+  if (!options().check || this_thread().in_callback) return;
+  id_ = races().issue(stream, {site, check::Operation::Kind::kernel});
+}
+
+void QueuedKernel::finish(std::vector<check::Touch> touches) {
+  if (!id_) return;
+  std::unordered_map<const abi::Site*, const abi::Site*> copies;
+  for (check::Touch& touch : touches) {
+    if (touch.site == nullptr) continue;
+    const abi::Site*& copy = copies[touch.site];
+    if (copy == nullptr) copy = lasting_site(touch.site, touch.site->call);
+    touch.site = copy;
+  }
+  races().finish(*id_, std::move(touches));
+  id_.reset();
+}
+
+void run_callback(void (*function)(void*), void* data) {
+  struct Scope {
+    bool outer = std::exchange(this_thread().in_callback, true);
+    ~Scope() { this_thread().in_callback = outer; }
+  } const scope;
+  function(data);
+}
+
+}  // namespace ascsim::runtime
