@@ -16,6 +16,11 @@ endfunction()
 ascsim_race(kernels)
 ascsim_race(registers --npu-arch=dav-3510)
 
+find_package(OpenCL REQUIRED)
+ascsim_race(simt --npu-arch=dav-3510 --enable-simt)
+target_sources(bench_simt PRIVATE opencl.cpp)
+target_link_libraries(bench_simt PRIVATE OpenCL::OpenCL)
+
 find_library(OPENBLAS_LIBRARY openblas REQUIRED)
 add_executable(bench_matmul)
 target_link_libraries(bench_matmul PRIVATE ${OPENBLAS_LIBRARY})

@@ -85,6 +85,11 @@ void moving_average(const float* x, float* y, size_t rows, size_t columns, float
   }
 }
 
+void gather(const float* table, const unsigned* indices, float* out, size_t length) {
+#pragma omp parallel for
+  for (size_t i = 0; i < length; ++i) out[i] = table[indices[i]];
+}
+
 void histogram(const int* x, int* counts, size_t rows, size_t columns) {
 #pragma omp parallel for
   for (size_t row = 0; row < rows; ++row) {

@@ -34,15 +34,23 @@ class Figure(NamedTuple):
     detail: str = ""
 
 
-def kernel_times(pattern: str, options: str, program: str = "bench_kernels") -> dict[str, float]:
+def kernel_times(
+    pattern: str,
+    options: str,
+    program: str = "bench_kernels",
+    arguments: Sequence[str] = (),
+    under: Sequence[str] = (),
+) -> dict[str, float]:
     """The best time of each benchmark in milliseconds. The repeats are interleaved, so noise hits all alike."""
     command = [
+        *under,
         str(BUILD / "bench" / program),
         f"--benchmark_filter={pattern}",
-        f"--benchmark_repetitions={REPEATS}",
+        f"--benchmark_repetitions={1 if under else REPEATS}",
         "--benchmark_enable_random_interleaving",
         "--benchmark_min_time=0.1",
         "--benchmark_format=json",
+        *arguments,
     ]
     # Idle OpenMP threads would otherwise spin on the cores that the next kernel needs.
     environment = os.environ | {"ASCSIM_OPTIONS": options, "OMP_WAIT_POLICY": "passive"}
@@ -99,6 +107,22 @@ def registers() -> Iterator[Figure]:
     yield Figure("gelu, checks on / off", on / off, 4, False, f"{on:.1f} ms, {off:.1f} ms")
 
 
+def simt() -> Iterator[Figure]:
+    subprocess.run([ROOT / "scripts/setup.sh", "bench"], check=True)
+    times = kernel_times(".", "check=0", "bench_simt")
+    for name, twin, label, bar in [("gather", "native", "OpenMP", 0.6), ("block_sums", "opencl", "PoCL", 0.5)]:
+        ours, theirs = times[f"{name}/ascsim"], times[f"{name}/{twin}"]
+        yield Figure(f"{name}, speed / {label}", theirs / ours, bar, True, f"{ours:.1f} ms, {theirs:.1f} ms")
+    few = [str(1 << 18)]  # Oclgrind would take minutes for each run of 8M threads
+    checked = kernel_times("ascsim", "check=1", "bench_simt", few)
+    ground = kernel_times("opencl", "check=0", "bench_simt", few, under=["oclgrind", "--data-races"])
+    for name in ("gather", "block_sums"):
+        ours, theirs = checked[f"{name}/ascsim"], ground[f"{name}/opencl"]
+        yield Figure(f"{name}, checked / Oclgrind", theirs / ours, 100, True, f"{ours:.1f} ms, {theirs:.0f} ms")
+    small, large = (run_once([BUILD / "bench/bench_simt", "blocks", count])[1] for count in ("655", "65535"))
+    yield Figure("memory at 100x the SIMT blocks", large / small, 1.1, False, f"{large:.0f} MB, {small:.0f} MB")
+
+
 def matmul_times(options: str) -> tuple[str, dict[str, float]]:
     """OpenBLAS's kernel, and each product's best time in milliseconds."""
     # Its idle threads would spin on the cores that the next kernel needs, and it takes a CPU that it does not know for
@@ -150,7 +174,7 @@ def footprint() -> Iterator[Figure]:
 
 
 def main() -> None:
-    measures = {each.__name__: each for each in (speed, registers, matmul, scaling, build_time, footprint)}
+    measures = {each.__name__: each for each in (speed, registers, simt, matmul, scaling, build_time, footprint)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=measures, default=measures, help="the groups to measure")
     for name in parser.parse_args().only:

@@ -9,10 +9,9 @@ foreach(name IN ITEMS acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_s
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib64/lib${name}.so CONTENT "INPUT(../lib/libascsim.so)\n")
 endforeach()
 
-file(GLOB package_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/ASC/*)
+file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_LIST_DIR} ${CMAKE_CURRENT_LIST_DIR}/*/*)
 foreach(file IN LISTS package_files)
-  cmake_path(GET file FILENAME name)
-  configure_file(${file} ${PROJECT_BINARY_DIR}/lib/cmake/ASC/${name} COPYONLY)
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/${file} ${PROJECT_BINARY_DIR}/lib/cmake/${file} COPYONLY)
 endforeach()
 
 # Adds `source`, compiled with the given flags, to an executable target.

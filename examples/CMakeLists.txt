@@ -7,6 +7,11 @@ foreach(name axpy flash_attention fused_matmul missing_flag moving_average overr
   add_executable(${name} ${name}.asc)
 endforeach()
 
-# Registers need dav-3510.
-add_executable(gelu gelu.asc)
-target_compile_options(gelu PRIVATE --npu-arch=dav-3510)
+# Registers and threads need dav-3510.
+foreach(name gelu histogram prefix_sum sparse_layer)
+  add_executable(${name} ${name}.asc)
+  target_compile_options(${name} PRIVATE --npu-arch=dav-3510)
+endforeach()
+foreach(name histogram prefix_sum)
+  target_compile_options(${name} PRIVATE --enable-simt)
+endforeach()

@@ -29,23 +29,30 @@ none='^$'
 each '\.py$' "$none" $tools/ruff check
 each '\.py$' "$none" $tools/ruff format --check
 each '\.py$' '^tests/' $tools/mypy --strict --cache-dir=build/mypy
-each '\.(h|cpp|inc|asc)$' "$none" clang-format-22 --dry-run --Werror
+each '\.(h|cpp|inc|asc|aicpu)$' "$none" clang-format-22 --dry-run --Werror
 
 tidy=(-P "$(nproc)" -I '{}' clang-tidy-22 --quiet '{}')
 each '\.cpp$' "$none" "${tidy[@]}" -p build
 
 # Programs see the API as system headers, which clang-tidy would pass over.
-for arch in dav-2201 dav-3510; do
-  flags=()
+# tidy_programs FLAG...: lints the Ascend C among `sources`. The programs left out are copied, or wrong on purpose.
+tidy_programs() {
+  local flag flags=()
   while read -r flag; do
     if [[ $flag == "$(pwd -P)/include" ]]; then flags[-1]=-I; fi
     flags+=("$flag")
-  done < <(build/bin/ascsim cc --print-clang-flags --npu-arch=$arch -Itests -Iexamples -Wno-c++26-extensions \
-    -fthreadsafe-statics)
-  # A source is for dav-2201 unless it says otherwise. The programs left out are copied, or wrong on purpose.
-  mapfile -d '' sources < <(git grep -z --untracked "$([[ $arch == dav-3510 ]] && echo -l || echo -L)" \
-    '^// arch: dav-3510$' -- "$@")
+  done < <(build/bin/ascsim cc --print-clang-flags "$@" -Itests -Iexamples -Wno-c++26-extensions -fthreadsafe-statics)
   each '\.asc$' '^tests/(acceptance|programs)/' "${tidy[@]}" --load=build/lib/ascsim/ascsim_plugin.so -- "${flags[@]}"
-done
+}
+
+# A source is for dav-2201 unless it says otherwise.
+newer='^// arch: dav-3510$'
+simt='^// flags: --enable-simt$'
+mapfile -d '' sources < <(git grep -z --untracked -L "$newer" -- "$@")
+tidy_programs --npu-arch=dav-2201
+mapfile -d '' sources < <(git grep -z --untracked -l "$newer" -- "$@" | xargs -0 -r grep -Z -L "$simt")
+tidy_programs --npu-arch=dav-3510
+mapfile -d '' sources < <(git grep -z --untracked -l "$simt" -- "$@")
+tidy_programs --npu-arch=dav-3510 --enable-simt
 
 exit $status

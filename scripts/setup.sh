@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
-# Installs the Debian 12 packages that are missing. Arguments add groups to what the build needs: test, lint, sanitize.
+# Installs the Debian 12 packages that are missing. Arguments add groups to what the build needs: test, lint, bench,
+# sanitize.
 set -euo pipefail
 
 packages=(binutils ccache clang-22 cmake libboost-context-dev libclang-22-dev libcli11-dev libfmt-dev libhwy-dev
   libsleef-dev llvm-22-dev ninja-build nlohmann-json3-dev)
 for group in "$@"; do
   case $group in
-    test) packages+=(g++ gdb libbenchmark-dev libgmock-dev libgtest-dev libomp-22-dev libopenblas-dev make python3
-      python3-pytest) ;;
+    test) packages+=(g++ gdb libbenchmark-dev libgmock-dev libgtest-dev libomp-22-dev libopenblas-dev make
+      ocl-icd-opencl-dev opencl-clhpp-headers python3 python3-pytest) ;;
+    bench) packages+=(oclgrind pocl-opencl-icd) ;;
     lint) packages+=(clang-format-22 clang-tidy-22 git python3-venv) ;;
     sanitize) packages+=(libclang-rt-22-dev llvm-22) ;;
-    *) echo "setup.sh: unknown group '$group'; the groups are test, lint and sanitize" >&2 && exit 2 ;;
+    *) echo "setup.sh: unknown group '$group'; the groups are test, lint, bench and sanitize" >&2 && exit 2 ;;
   esac
 done
 

@@ -10,7 +10,7 @@ foreach(source IN LISTS unit_sources)
 endforeach()
 
 # Tests through the public API: one program for each file and chip, and one for each comment `// Variant NAME: FLAGS`.
-# A comment `// arch: dav-3510` leaves the other chip out.
+# A comment `// arch: dav-3510` leaves the other chip out, and `// flags: --enable-simt` adds that flag.
 function(ascsim_api_test name source)
   add_executable(${name})
   ascsim_add_source(${name} ${source} ${ARGN} -I${CMAKE_CURRENT_SOURCE_DIR})
@@ -28,8 +28,10 @@ foreach(source IN LISTS api_sources)
   if(NOT architectures)
     set(architectures 2201 3510)
   endif()
+  file(STRINGS ${source} simt REGEX "^// flags: --enable-simt$")
+  string(REPLACE "// flags: " "" simt "${simt}")
   foreach(arch IN LISTS architectures)
-    ascsim_api_test(${name}_${arch} ${source} --npu-arch=dav-${arch} -O0)
+    ascsim_api_test(${name}_${arch} ${source} --npu-arch=dav-${arch} -O0 ${simt})
   endforeach()
   file(STRINGS ${source} variants REGEX "^// Variant ")
   foreach(variant IN LISTS variants)

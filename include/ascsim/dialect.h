@@ -9,6 +9,7 @@
 
 #define __global__ __attribute__((ascsim_global))
 #define __aicore__ __attribute__((ascsim_aicore))
+#define __aicpu__ _Pragma("ascsim_aicpu")
 #define __host__ __attribute__((host))
 #define __host_aicore__ __host__ __aicore__
 #define __mix__(cube, vector) __attribute__((ascsim_cores(cube, vector)))
@@ -17,6 +18,12 @@
 #define __schedmode__(mode) __attribute__((ascsim_schedmode(mode)))
 #define __simd_vf__ __attribute__((ascsim_vector_function))
 #define __simd_callee__ __aicore__ __attribute__((always_inline))
+#define __simt_vf__ __attribute__((ascsim_simt_function))
+#define __simt_callee__ __attribute__((ascsim_simt_callee))
+#define __callee__ __aicore__
+#define __launch_bounds__(threads) __attribute__((annotate("ascsim.launch_bounds", static_cast<int64_t>(threads))))
+#define __maxnreg__(registers) __attribute__((annotate("ascsim.maxnreg", static_cast<int64_t>(registers))))
+#define LAUNCH_BOUND(threads) __launch_bounds__(threads)
 #define __forceinline__ inline __attribute__((always_inline))
 
 // These tell the vendor's auto-sync which pipe a function uses. Here the instructions themselves do.
@@ -103,8 +110,29 @@ struct DynamicBytes {
 
 }  // namespace ascsim
 
+#if __ASCSIM_ARCH__ == 3510
+struct dim3 {
+  constexpr dim3(unsigned int x = 1, unsigned int y = 1, unsigned int z = 1) : x(x), y(y), z(z) {}
+  unsigned int x, y, z;
+};
+
+// Each function that names one of these gets a copy of its own.
+extern __attribute__((device)) const dim3 gridDim __asm__("ascsim.gridDim");
+extern __attribute__((device)) const dim3 blockDim __asm__("ascsim.blockDim");
+extern __attribute__((device)) const dim3 blockIdx __asm__("ascsim.blockIdx");
+extern __attribute__((device)) const dim3 threadIdx __asm__("ascsim.threadIdx");
+inline constexpr int32_t warpSize = 32;
+#endif
+
 // Clang calls the function of this name with the contents of <<<>>>, and launches if it returns 0.
+#ifdef __ASCSIM_SIMT__
+inline int cudaConfigureCall(dim3 grid, dim3 threads, size_t dynamic_bytes = 0, void* stream = nullptr) {
+  ascsim::abi::configure({grid.x, grid.y, grid.z}, {threads.x, threads.y, threads.z}, dynamic_bytes, stream);
+  return 0;
+}
+#else
 inline int cudaConfigureCall(int64_t blocks, ascsim::DynamicBytes dynamic = 0, void* stream = nullptr) {
   ascsim::abi::configure(blocks, dynamic.bytes, stream);
   return 0;
 }
+#endif

@@ -1,6 +1,7 @@
 // The SIMT functions and constants of bfloat16_t and bfloat16x2_t.
 #pragma once
 
+#if __ASCSIM_ARCH__ == 3510
 #include "ascsim/simt/math/half_casts.h"
 #include "ascsim/simt/math/half_rules.h"
 #include "simt_api/vector_functions.h"
@@ -23,3 +24,4 @@ ASCSIM_SIMT_SATURATING_CASTS(__bfloat162half, half, bfloat16_t)
 
 __simt_callee__ inline bfloat16x2_t __bfloat162bfloat162(bfloat16_t x) { return {x, x}; }
 __simt_callee__ inline bfloat16x2_t __float2bfloat162_rn(float x) { return __bfloat162bfloat162(__float2bfloat16(x)); }
+#endif

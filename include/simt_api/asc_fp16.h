@@ -1,6 +1,7 @@
 // The SIMT functions and constants of half and half2.
 #pragma once
 
+#if __ASCSIM_ARCH__ == 3510
 #include "ascsim/simt/math/half_casts.h"
 #include "ascsim/simt/math/half_rules.h"
 #include "simt_api/vector_functions.h"
@@ -24,3 +25,4 @@ ASCSIM_SIMT_CAST(__float2half_ro, half, float, odd, plain)
 ASCSIM_SIMT_CAST(__float2half_ro_sat, half, float, odd, asked)
 ASCSIM_SIMT_CAST(__float22half2_ro, half2, float2, odd, plain)
 ASCSIM_SIMT_CAST(__float22half2_ro_sat, half2, float2, odd, asked)
+#endif

@@ -1,6 +1,7 @@
 // The SIMT conversions of pairs of 8-bit floats.
 #pragma once
 
+#if __ASCSIM_ARCH__ == 3510
 #include "ascsim/simt/math/small_floats.h"
 #include "simt_api/vector_functions.h"
 
@@ -42,3 +43,4 @@ __simt_callee__ inline float2 __hif822float2(hifloat8x2_t x) { return ascsim::si
 __simt_callee__ inline half2 __hif822half2(hifloat8x2_t x) {
   return ascsim::simt::convert<half2, ascsim::abi::Round::rint, ascsim::simt::Saturation::bit_48>(__hif822float2(x));
 }
+#endif

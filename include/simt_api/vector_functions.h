@@ -1,6 +1,7 @@
 // The functions that build short vectors. Host code may call them too.
 #pragma once
 
+#if __ASCSIM_ARCH__ == 3510
 #include "ascsim/simt/vectors.h"
 
 #define ASCSIM_MAKE_PAIR(name, Pair, T) \
@@ -28,3 +29,4 @@ ASCSIM_MAKE_PAIR(make_bfloat162, bfloat16x2_t, bfloat16_t)
 
 #undef ASCSIM_MAKE_VECTORS
 #undef ASCSIM_MAKE_PAIR
+#endif

@@ -8,7 +8,7 @@ using events::Mode;
 void CoreLog::on_begin() {
   passed_ = {};
   digests_.clear();
-  fetched_ = false;
+  fetched_ = acquired_ = false;
 }
 
 void CoreLog::add(Touch touch, abi::Pipe pipe) {
@@ -30,7 +30,19 @@ void CoreLog::add(const abi::Site* site, abi::Pipe pipe, const events::Access& a
   });
 }
 
-void CoreLog::note_polling() { polled_ = meetings_.polled = true; }
+void CoreLog::add_threads(const events::Instruction& work, bool threads_polled) {
+  const Touch::Path path = has_met_others() ? Touch::Path::direct : Touch::Path::threads;
+  // The SIMD code of cores may be ordered by what their threads poll.
+  if (threads_polled && (block_.core().kernel->flags & abi::simt) == 0) note_polling();
+  for (const events::Access& access : work.declaration.accesses) {
+    if (access.space == abi::Space::gm) add(work.site, work.pipe, access, path);
+  }
+}
+
+void CoreLog::note_polling() {
+  if (!std::exchange(polled_, true)) launch_->note_polling();
+  meetings_.polled = true;
+}
 
 void CoreLog::on_scalar(const events::Scalar& scalar) {
   if (scalar.access.space != abi::Space::gm) return;
@@ -139,6 +151,7 @@ void CoreLog::learn_of_writes(size_t kind, uint32_t barrier) {
 
 void CoreLog::on_execute(const events::Handoff& handoff) {
   const bool releases = handoff.kind == events::Handoff::Kind::release;
+  acquired_ |= !releases;
   if (handoff.drained && releases) {
     submit();
     digests_.clear();

@@ -23,6 +23,12 @@ class CoreLog final : public events::Observer {
   // Hands in all that it has.
   void submit();
 
+  // What SIMT threads have touched, and whether they have polled.
+  void add_threads(const events::Instruction& work, bool threads_polled);
+
+  // Whether the core has waited for another, by any means.
+  [[nodiscard]] bool has_met_others() const { return acquired_ || polled(); }
+
   // Of the values that the core wrote from a line; 0 if unknown.
   [[nodiscard]] uint64_t digest_of(const abi::Site* site) const;
 
@@ -82,6 +88,7 @@ class CoreLog final : public events::Observer {
   Range barrier_workspace_;
   std::array<uint32_t, CoreRaces::barrier_kinds> passed_{};
   bool polled_ = false;
+  bool acquired_ = false;
   bool fetched_ = false;  // the last copy with Global Memory was a small load
 };
 

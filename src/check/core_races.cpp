@@ -62,9 +62,17 @@ void add_stores(const report::Finding& other, report::Finding& finding) {
 }  // namespace
 
 void CoreRaces::submit(std::span<const Touch> touches, uint32_t stage) {
-  announce(draining, stage, touches);
+  // A SIMT kernel has nothing to compare here, so its touches are joined at once, however many blocks it has.
+  const bool only_threads = (kernel_.flags & abi::simt) != 0;
+  if (!only_threads) announce(draining, stage, touches);
   const std::scoped_lock lock(mutex_);
-  stage_.insert(stage_.end(), touches.begin(), touches.end());
+  for (const Touch& touch : touches) {
+    if (only_threads) {
+      whole_launch_.add({touch.where, touch.site, 0, touch.mode});
+    } else {
+      stage_.push_back(touch);
+    }
+  }
 }
 
 void CoreRaces::submit(const Conflict& conflict, const Notes& advice) {
@@ -142,6 +150,7 @@ void CoreRaces::record(const Conflict& conflict, const Notes& advice) {
   const Touch& first = swapped ? conflict.b : conflict.a;
   const Touch& second = swapped ? conflict.a : conflict.b;
   if (first.path == Path::write_back && second.mode == Mode::read) return;
+  if (first.path == Path::threads && second.path == Path::threads) return;
   const Kind kind =
       first.path == Path::write_back || first.path == Path::lingering ? Kind::cache_coherence : Kind::core_race;
   Found& found = found_[{first.site, second.site, kind}];

@@ -38,6 +38,10 @@ class CoreRaces {
   void announce(size_t kind, uint32_t barrier, std::span<const Touch> touches);
   std::vector<Touch> announced(size_t kind, uint32_t first, uint32_t last);
 
+  // Whether a core has polled Global Memory.
+  void note_polling() { polled_.store(true, std::memory_order_relaxed); }
+  [[nodiscard]] bool polled() const { return polled_; }
+
   // Call these once, and in this order, when the launch has ended.
   std::vector<report::Finding> findings();
   std::span<const Touch> all_touches() { return whole_launch_.compacted(); }
@@ -61,6 +65,7 @@ class CoreRaces {
   report::Finding describe(const Found& found, report::Kind kind);
 
   const abi::Kernel& kernel_;
+  std::atomic<bool> polled_ = false;
   std::mutex mutex_;
   Allocations allocations_;
   std::vector<Touch> stage_;

@@ -156,6 +156,34 @@ Tag Definedness::tag_of_taint(abi::Taint taint, const abi::Site* site) {
   return tag != defined_tag && (taint & abi::defined_data) != 0 ? mixed(tag, site) : tag;
 }
 
+Tag Definedness::tag_of_story(const abi::Site* site, const char* what) {
+  Tag& tag = read_tags_[{site, what, nullptr}];
+  if (tag != defined_tag) return tag;
+  return tag = tag_of({.read = location(site),
+                       .story = fmt::format("{} {}", events::subject(site), what),
+                       .kernel = block_.core().kernel->name});
+}
+
+// Code that loads a whole word of a bit mask goes on to pick out the bits that it wants, so one defined byte will do.
+Tag Definedness::tag_of_load(const Access& access, const abi::Site* site) {
+  if (is_defined(access)) return defined_tag;
+  images_.resize(std::max<size_t>(images_.size(), 1));
+  load(access, images_[0], site);
+  if (std::ranges::count(images_[0], defined_tag) != 0) return defined_tag;
+  return std::ranges::max(images_[0], {}, [](Tag each) { return each & mixed_bit; });
+}
+
+// Past 31 sources in one block, the last bit stands for the newest.
+abi::Taint Definedness::taint_of(Tag tag) {
+  size_t bit = std::ranges::find(taints_, tag) - taints_.begin();
+  if (bit == taints_.size()) {
+    if (taints_.size() == 31) taints_.pop_back();
+    bit = taints_.size();
+    taints_.push_back(tag);
+  }
+  return abi::Taint{2} << bit;
+}
+
 void Definedness::report_steering(const abi::Site* site, std::string_view what, Tag tag) {
   if (block_.is_new(site, report::Kind::uninitialized))
     block_.add(site, report::Kind::uninitialized, what, trail(origin_of(tag), true));
@@ -197,22 +225,12 @@ void Definedness::limit(const events::Scalar& scalar, events::Leeway& leeway) {
   if (shadow == nullptr || (access.mode != Mode::read && leeway.reported)) return;
   const uint64_t end = begin + access.footprint.run_bytes;
   if (!shadow->defined(begin, end)) {
-    images_.resize(std::max<size_t>(images_.size(), 1));
-    load(access, images_[0], scalar.site);
-    // Code that loads a whole word of a bit mask goes on to pick out the bits that it wants.
-    if (std::ranges::count(images_[0], defined_tag) != 0) {
+    const Tag tag = tag_of_load(access, scalar.site);
+    if (tag == defined_tag) {
       leeway.end = leeway.begin;
-      return;
+    } else {
+      leeway.loaded = taint_of(tag);
     }
-    const Tag tag = std::ranges::max(images_[0], {}, [](Tag each) { return each & mixed_bit; });
-    // Past 31 sources in one block, the last bit stands for the newest.
-    size_t bit = std::ranges::find(taints_, tag) - taints_.begin();
-    if (bit == taints_.size()) {
-      if (taints_.size() == 31) taints_.pop_back();
-      bit = taints_.size();
-      taints_.push_back(tag);
-    }
-    leeway.loaded = abi::Taint{2} << bit;
     return;
   }
 

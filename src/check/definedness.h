@@ -34,6 +34,8 @@ class Definedness final : public events::Observer {
   void on_undefined(const events::Step& step, abi::Steered what, abi::Taint taint) override;
   void on_register_access(events::RegisterAccess& event) override;
   void on_mark(events::MarkRequest& request) override;
+  void on_thread_access(events::ThreadAccess& event) override;
+  abi::Taint on_missing_lane(const events::Step& step) override;
 
  private:
   // The tags of an access's packed bytes.
@@ -66,6 +68,9 @@ class Definedness final : public events::Observer {
   // Origins are made once for each block.
   Tag first_read(const abi::Site* site, const events::Access& access, uint64_t begin, uint64_t end);
   Tag left_undefined(const abi::Site* site, const events::Access& access);
+  Tag tag_of_story(const abi::Site* site, const char* what);
+  Tag tag_of_load(const events::Access& access, const abi::Site* site);
+  abi::Taint taint_of(Tag tag);
   Tag mixed(Tag tag, const abi::Site* site);
   Tag tag_of_taint(abi::Taint taint, const abi::Site* site);
   void report_steering(const abi::Site* site, std::string_view what, Tag tag);

@@ -26,6 +26,11 @@ auto rank(const Race& race) {
                     race.end);
 }
 
+bool signal_each_other(const Operation& a, const Operation& b) {
+  constexpr auto none = Operation::Signalling::none;
+  return a.signalling != none && b.signalling != none && a.signalling != b.signalling;
+}
+
 }  // namespace
 
 void HostRace::perform(StreamId stream, Operation operation, std::vector<Touch> touches) {
@@ -38,9 +43,10 @@ HostRace::Id HostRace::issue(StreamId stream, Operation operation) {
   return append(stream, operation);
 }
 
-void HostRace::finish(Id id, std::vector<Touch> touches) {
+void HostRace::finish(Id id, std::vector<Touch> touches, Operation::Signalling signalling) {
   const std::scoped_lock lock(mutex_);
   auto late = overtaken_.extract(id);
+  (late ? late.mapped() : steps_.at(id)).operation.signalling = signalling;
   if (!late) {
     make_ready(id, std::move(touches));
   } else if (Step& step = late.mapped(); !waited_for(step.stream, step.tick)) {
@@ -163,7 +169,8 @@ void HostRace::take(Step& step) {
   for (auto& [stream, history] : histories_) {
     if (stream == step.stream) continue;
     for (auto& [earlier, touches] : history.rivals(step.touches, step.after ? tick_of(*step.after, stream) : 0)) {
-      if (!reported_.contains({earlier, step.operation})) compare(step, stream, earlier, std::move(touches));
+      if (!reported_.contains({earlier, step.operation}) && !signal_each_other(earlier, step.operation))
+        compare(step, stream, earlier, std::move(touches));
     }
   }
   if (step.stream != host_stream) histories_[step.stream].add(step.operation, step.tick, std::move(step.touches));

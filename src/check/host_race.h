@@ -34,7 +34,7 @@ class HostRace {
 
   // An operation whose touches are known only once it has run. Each needs its finish().
   Id issue(StreamId stream, Operation operation);
-  void finish(Id id, std::vector<Touch> touches);
+  void finish(Id id, std::vector<Touch> touches, Operation::Signalling signalling = {});
 
   // Stands for all that the stream has been given so far.
   Clock end_of(StreamId stream);

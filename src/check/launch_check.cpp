@@ -12,6 +12,8 @@
 #include "check/peer_races.h"
 #include "check/pipe_races.h"
 #include "check/register_races.h"
+#include "check/thread_log.h"
+#include "check/thread_races.h"
 
 namespace ascsim::check {
 namespace {
@@ -68,6 +70,28 @@ class CoreChecks final : public events::Observer {
   void on_mark(events::MarkRequest& event) override {
     each([&](auto& check) { check.on_mark(event); });
   }
+  void on_threads(const events::ThreadRun& event) override {
+    each([&](auto& check) { check.on_threads(event); });
+  }
+  // The checks of threads have heard of each access. The others hear of them now, as footprints.
+  void on_threads_rest(const events::Step& step, bool ended) override {
+    const bool polled = thread_log_.polled();
+    thread_log_.flush(step.call, [&](const events::Instruction& work) {
+      lifetimes_.on_issue(work);
+      pipes_.on_execute(work);
+      cache_.on_execute(work);
+      log_.add_threads(work, polled);
+      peers_.on_execute(work);
+    });
+    each([&](auto& check) { check.on_threads_rest(step, ended); });
+  }
+  void on_thread_access(events::ThreadAccess& event) override {
+    each([&](auto& check) { check.on_thread_access(event); });
+  }
+  void on_thread_meeting(const events::ThreadMeeting& event) override {
+    each([&](auto& check) { check.on_thread_meeting(event); });
+  }
+  abi::Taint on_missing_lane(const events::Step& step) override { return definedness_.on_missing_lane(step); }
   void on_flush(uint64_t address) override {
     each([&](auto& check) { check.on_flush(address); });
   }
@@ -91,6 +115,8 @@ class CoreChecks final : public events::Observer {
     visit(cache_);
     visit(log_);
     visit(peers_);
+    visit(threads_);
+    visit(thread_log_);
     visit(definedness_);
   }
 
@@ -108,14 +134,17 @@ class CoreChecks final : public events::Observer {
   DataCache cache_{block_, allocations_, pipes_};
   CoreLog log_{block_, order_, meetings_, cache_};
   PeerRaces peers_{block_, order_, meetings_, cache_};
+  ThreadRaces threads_{block_, allocations_, log_};
+  ThreadLog thread_log_{block_};
   Definedness definedness_{block_, allocations_};
 };
 
 class BlockChecks final : public events::BlockObserver {
  public:
-  void join(const GlobalShadow& memory, CoreRaces& races) {
+  void join(const GlobalShadow& memory, CoreRaces& races, ThreadShadow& threads) {
     memory_ = &memory;
     races_ = &races;
+    threads_ = &threads;
     meetings_ = {};
     waits_ = {};
   }
@@ -131,6 +160,7 @@ class BlockChecks final : public events::BlockObserver {
     core.block_.begin(info, findings);
     core.allocations_.use(memory_);
     core.log_.join(*races_, logs_);
+    core.threads_.join(*threads_);
     core.peers_.reset();
     for (CoreChecks* other : cores_) core.peers_.meet(other->peers_);
     if (!cores_.empty()) core.definedness_.share_with_cube(cores_.front()->definedness_);
@@ -155,6 +185,7 @@ class BlockChecks final : public events::BlockObserver {
  private:
   const GlobalShadow* memory_ = nullptr;
   CoreRaces* races_ = nullptr;
+  ThreadShadow* threads_ = nullptr;
   Meetings meetings_;
   FlagWaits waits_;
   std::array<std::unique_ptr<CoreChecks>, events::seats> seats_;
@@ -191,12 +222,13 @@ void give_back(BlockChecks* checks) {
 
 std::shared_ptr<events::BlockObserver> LaunchCheck::observe() {
   const std::shared_ptr<BlockChecks> checks(take_checks().release(), give_back);
-  checks->join(memory_, races_);
+  checks->join(memory_, races_, threads_);
   return checks;
 }
 
 std::vector<report::Finding> LaunchCheck::finish() {
-  std::vector<report::Finding> findings = races_.findings();
+  std::vector<report::Finding> findings = threads_.findings();
+  std::ranges::move(races_.findings(), std::back_inserter(findings));
   const std::span<const Touch> touches = races_.all_touches();
   touches_.assign(touches.begin(), touches.end());
   Allocations allocations;

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "check/core_races.h"
+#include "check/thread_shadow.h"
 
 namespace ascsim::check {
 
 class LaunchCheck {
  public:
-  LaunchCheck(const abi::Kernel& kernel, const GlobalShadow& memory) : memory_(memory), races_(kernel, memory) {}
+  LaunchCheck(const abi::Kernel& kernel, const GlobalShadow& memory)
+      : memory_(memory), races_(kernel, memory), threads_(kernel) {}
 
   // Watches one block until the result is dropped. Any thread may call this.
   std::shared_ptr<events::BlockObserver> observe();
@@ -20,10 +22,12 @@ class LaunchCheck {
 
   // After that: what the kernel touched in Global Memory, without the reads of cores that polled it.
   std::vector<Touch> take_touches() { return std::move(touches_); }
+  [[nodiscard]] bool polled() const { return races_.polled(); }
 
  private:
   const GlobalShadow& memory_;
   CoreRaces races_;
+  ThreadShadow threads_;
   std::vector<Touch> touches_;
 };
 

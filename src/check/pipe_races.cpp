@@ -28,6 +28,7 @@ void PipeRaces::on_begin() {
   order_.reset();
   forget();
   signal_count_ = 0;
+  threads_signal_ = false;
   unread_.clear();
 }
 
@@ -172,7 +173,12 @@ void PipeRaces::on_execute(const events::Instruction& instruction) {
   if (instruction.declaration.sets_result) results_[number(actor.pipe)] = {instruction, time, actor.on_tensors};
 }
 
+// Volatile accesses pass flags between scalar code and the threads that it has started.
 void PipeRaces::on_scalar(const events::Scalar& scalar) {
+  if (scalar.is_volatile && threads_signal_ && order_.known(Pipe::s, number(Pipe::v)) < threads_until_) {
+    scalar.access.mode == Mode::read ? order_.order(Pipe::v, Pipe::s) : order_.order(Pipe::s, Pipe::v);
+    return;
+  }
   perform({scalar, Pipe::s, scalar.on_tensor}, {&scalar.access, 1});
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <span>
 
 #include "check/block.h"
 #include "check/global_shadow.h"
 #include "check/history.h"
 #include "check/pipe_order.h"
+#include "events/threads.h"
 
 namespace ascsim::check {
 
@@ -30,6 +32,12 @@ class PipeRaces final : public events::Observer {
   void on_execute(const events::Signal& signal) override;
   void on_scalar(const events::Scalar& scalar) override;
   void limit(const events::Scalar& scalar, events::Leeway& leeway) override;
+  void on_thread_access(events::ThreadAccess& event) override {
+    threads_signal_ |= event.access.mode == events::Mode::atomic || event.signals;
+  }
+  void on_threads_rest(const events::Step& /*step*/, bool ended) override {
+    threads_until_ = ended ? order_.latest(abi::Pipe::v) : std::numeric_limits<Time>::max();
+  }
 
   // Calls visit(site, address, footprint) for each write to Global Memory near `range` that the scalar unit has not
   // waited for.
@@ -96,6 +104,8 @@ class PipeRaces final : public events::Observer {
   std::array<std::array<uint32_t, 2>, 2> active_{};  // one bit for each history that holds something
   Time last_raw_vector_ = 0;                         // the time of the last vector instruction on raw pointers
   bool raw_instructions_ = false;
+  bool threads_signal_ = false;  // SIMT threads have made volatile or atomic accesses
+  Time threads_until_ = 0;       // the vector pipe's time when they have ended
   std::array<Result, pipes.size()> results_{};
   std::vector<Unread> unread_;
 

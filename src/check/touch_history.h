@@ -19,6 +19,10 @@ struct Operation {
   const abi::Site* site = nullptr;  // its `call` is the ACL function, or the kernel's name
   Kind kind = Kind::transfer;
 
+  // An AI CPU kernel that calls DataStoreBarrier and a kernel that polls order themselves through memory.
+  enum class Signalling : uint8_t { none, publishes, polls };
+  Signalling signalling = Signalling::none;
+
   auto operator<=>(const Operation&) const = default;
 };
 

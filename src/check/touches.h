@@ -34,6 +34,7 @@ struct Touch {
     direct,
     cached,         // a scalar access through the core's data cache
     write_back,     // the whole cache lines around a cached store
+    threads,        // of SIMT threads, which have been compared with each other one by one
     after_polling,  // the core had polled memory, so its order against other cores is unknown
     lingering,      // bytes that a store before the last barrier left in the cache
   } path = Path::direct;

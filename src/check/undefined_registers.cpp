@@ -50,13 +50,7 @@ void Definedness::on_mark(events::MarkRequest& request) {
   } else {
     const char* what = request.kind == Kind::unwritten ? "reads a register that nothing has written"
                                                        : "loads lanes from past the end of its buffer";
-    Tag& tag = read_tags_[{request.site, what, nullptr}];
-    if (tag == defined_tag) {
-      tag = tag_of({.read = location(request.site),
-                    .story = fmt::format("{} {}", events::subject(request.site), what),
-                    .kernel = block_.core().kernel->name});
-    }
-    request.mark = mark_of(tag);
+    request.mark = mark_of(tag_of_story(request.site, what));
   }
 }
 

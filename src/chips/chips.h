@@ -19,6 +19,9 @@ struct SimtLimits {
   uint32_t warp_threads;
   uint32_t block_threads;
   uint32_t grid_blocks;
+  uint32_t data_cache;        // the least of the Unified Buffer that threads keep for it
+  uint32_t thread_stack;      // unless aclInit's file says otherwise
+  uint32_t divergence_stack;  // of each warp, likewise
 };
 
 // Sizes are in bytes.

@@ -18,16 +18,17 @@ using Kind = Input::Kind;
 
 constexpr std::string_view help = R"(Usage: ascsim cc [FLAG...] FILE...      (also installed as bisheng)
 
-Compiles Ascend C (.asc, .cce), C and C++ for this machine's CPU.
+Compiles Ascend C (.asc, .cce), AI CPU kernels (.aicpu), C and C++ for this machine's CPU.
 
   -o FILE                  where to write the result
   --npu-arch=ARCH          dav-2201 (the default) or dav-3510
   --npu-soc=MODEL          a model such as Ascend910B3, which sets the core count
+  --enable-simt            the kernels are SIMT ones, launched with <<<grid, threads, bytes, stream>>>
   -c                       compile to object files
   -dc                      the same, with device functions that other sources may call
   -shared                  build a shared library
   -lib                     build a static library
-  -x asc                   read the files that follow as Ascend C
+  -x asc, -x aicpu         read the files that follow as Ascend C, or as AI CPU code
   -g                       add debug information; without -O, device code is then not optimised
   --cce-auto-sync=on|off   whether the compiler orders scalar and vector accesses (the default is on)
   --print-clang-flags      print the flags with which Clang's tools read Ascend C
@@ -45,6 +46,7 @@ Arguments host_command(const Invocation& invocation, const Input& source) {
     std::erase_if(command, [](const std::string& flag) {
       return flag.starts_with("-std=") && flag.find("++") != std::string::npos;
     });
+  if (source.kind == Kind::aicpu_source) command += aicpu_flags(invocation, source.text);
   command += invocation.dependency_flags;
   if (!invocation.dependency_file.empty()) command += {"-MF", invocation.dependency_file};
   return command += {"-x", source.language, source.text};

@@ -24,6 +24,8 @@ constexpr std::array flags_with_a_value{"-I",         "-D",       "-U",       "-
                                         "-Xclang",    "-mllvm",   "-target",  "-B"};
 constexpr std::array linker_flags_with_a_value{"-Xlinker", "-z", "-u", "-e", "-T", "-rpath"};
 
+constexpr llvm::StringLiteral interface_flag = "--cce-aicpu-launch-with-interface";
+
 // Flags that steer the chip's code generator, or its debugging tools, and change no result.
 constexpr std::array chip_tuning{"--sanitizer",       "--cce-simd-vf-fusion", "--cce-res-usage",
                                  "--cce-aicore-lang", "--cce-enable-print",   "--cce-enable-sanitizer",
@@ -60,7 +62,8 @@ class Parser {
       word_ = words_[next_++];
       if (!word_.starts_with("-")) {
         add_file();
-      } else if (!take_goal() && !take_chip_flag() && !take_linker_flag() && !take_dependency_flag()) {
+      } else if (!take_goal() && !take_aicpu_flag() && !take_chip_flag() && !take_linker_flag() &&
+                 !take_dependency_flag()) {
         take_clang_flag();
       }
     }
@@ -68,6 +71,8 @@ class Parser {
     if (architecture_ != nullptr) result_.model = architecture_;
     if (soc_ != nullptr && (architecture_ == nullptr || soc_->architecture == architecture_->architecture))
       result_.model = soc_;
+    if ((result_.kernel_flags & abi::simt) != 0 && result_.model->architecture->simt.block_threads == 0)
+      throw Error(status_failed, "dav-2201 has no SIMT; --enable-simt needs --npu-arch=dav-3510");
     return std::move(result_);
   }
 
@@ -91,10 +96,12 @@ class Parser {
     if (language.empty() && one_of(extension, {".asc", ".cce"})) language = "asc";
     if (language.empty() && one_of(extension, {".cpp", ".cc", ".cxx", ".C"})) language = "c++";
     if (language.empty() && extension == ".c") language = "c";
-    if (extension == ".aicpu" || language == "aicpu") unsupported("AI CPU kernels");
+    if (language.empty() && extension == ".aicpu") language = "aicpu";
     // Objects after `-x asc` still go to the linker.
     if (language.empty() || one_of(extension, {".o", ".a", ".so"})) {
       result_.inputs.push_back({Kind::linker_file, word_.str()});
+    } else if (language == "aicpu") {
+      result_.inputs.push_back({Kind::aicpu_source, word_.str(), "c++"});
     } else {
       result_.inputs.push_back(
           {one_of(language, {"asc", "cce"}) ? Kind::ascend_c : Kind::host_source, word_.str(), language});
@@ -121,6 +128,18 @@ class Parser {
     return set(query ? Goal::query : Goal::preprocess);
   }
 
+  // The device's libraries are for its ARM cores. The host's stand in for the standard ones, so no folder matters.
+  bool take_aicpu_flag() {
+    StringRef library = word_;
+    if (word_ != interface_flag && library.consume_front("--cce-aicpu-l")) {
+      if (!one_of(library, {"aicpu_api", "c", "c_sec", "dl", "m", "pthread", "stdc++"}))
+        unsupported("the AI CPU library " + library.str());
+      return true;
+    }
+    result_.aicpu_interface |= word_ == interface_flag;
+    return word_ == interface_flag || word_.starts_with("--cce-aicpu-L");
+  }
+
   bool take_chip_flag() {
     const auto [name, value] = word_.split('=');
     if (const auto arch = value_of("--npu-arch")) {
@@ -136,6 +155,8 @@ class Parser {
     } else if (name == "--cce-auto-sync") {
       if (!one_of(value, {"", "on", "off"})) throw Error(status_usage, "--cce-auto-sync takes on or off");
       result_.kernel_flags = (result_.kernel_flags & ~abi::auto_sync) | (value == "off" ? 0 : abi::auto_sync);
+    } else if (word_ == "--enable-simt") {
+      result_.kernel_flags |= abi::simt;
     } else if (word_ == "--cce-disable-asc-reserved-ubuf") {
       result_.kernel_flags |= abi::no_api_reserve;
     } else if (word_ == "--cce-disable-vf-stack-reserved-ubuf") {
@@ -143,7 +164,7 @@ class Parser {
     } else if (word_ == "-mllvm" && next_ < words_.size() && StringRef(words_[next_]).starts_with("-cce-")) {
       ++next_;  // an option of the chip's code generator
     } else if (!one_of(name, chip_tuning)) {
-      if (name.starts_with("--cce-") || name == "--enable-simt") unsupported(name);
+      if (name.starts_with("--cce-")) unsupported(name);
       return false;
     }
     return true;

@@ -18,7 +18,7 @@ inline Arguments& operator+=(Arguments& to, const Arguments& more) {
 }
 
 struct Input {
-  enum class Kind : uint8_t { ascend_c, host_source, linker_file, linker_flag };
+  enum class Kind : uint8_t { ascend_c, aicpu_source, host_source, linker_file, linker_flag };
   Kind kind;
   std::string text;
   std::string language{};  // of a host source
@@ -42,10 +42,11 @@ struct Invocation {
   std::string output;
   const chips::Model* model = &chips::default_model();
   uint32_t kernel_flags = abi::auto_sync;
-  bool separate = false;     // -dc
-  bool debug = false;        // -g
-  std::string optimisation;  // the last -O flag, if any
-  Arguments clang_flags;     // the rest, for Clang
+  bool separate = false;         // -dc
+  bool aicpu_interface = false;  // --cce-aicpu-launch-with-interface
+  bool debug = false;            // -g
+  std::string optimisation;      // the last -O flag, if any
+  Arguments clang_flags;         // the rest, for Clang
   Arguments dependency_flags;
   std::string dependency_file;
 };

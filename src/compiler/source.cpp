@@ -27,6 +27,7 @@ Arguments chip_macros(const Invocation& invocation, Side side) {
   };
   define("__ASCSIM__");
   define("__ASCSIM_ARCH__", chip.number);
+  if ((flags & abi::simt) != 0) define("__ASCSIM_SIMT__");
   define(
       "__ASCSIM_UB_SIZE__",
       chip.usable_ub((flags & abi::no_api_reserve) == 0, (flags & abi::no_stack_reserve) == 0) - chip.message_reserve);
@@ -117,6 +118,10 @@ Arguments users_flags(const Invocation& invocation, Side side) {
   return flags;
 }
 
+std::string plugin_option(std::string_view name, const auto& value) {
+  return fmt::format("-fplugin-arg-ascsim-{}={}", name, value);
+}
+
 fs::path prelude() { return installation().include / "ascsim/prelude.h"; }
 
 class Pass {
@@ -124,7 +129,7 @@ class Pass {
   Pass(const Invocation& invocation, Side side, const Arguments& shared, Scratch& scratch)
       : object(scratch.new_file(".o")), dependencies(scratch.new_file(".d")), log_(scratch.new_file(".log")) {
     command_ = {installation().clang, "-fplugin=" + installation().plugin.string(),
-                fmt::format("-fplugin-arg-ascsim-side={}", static_cast<int>(side))};
+                plugin_option("side", static_cast<int>(side))};
     command_ += language_flags(invocation, side);
     const Arguments users = users_flags(invocation, side);
     precompile_ = command_;
@@ -178,22 +183,26 @@ class Pass {
   std::unique_ptr<Job> job_;
 };
 
-Arguments shared_flags(const Invocation& invocation, const fs::path& source, const fs::path& object,
-                       const fs::path& cube_marker) {
+Arguments plugin_options(const Invocation& invocation, const fs::path& source) {
   const Installation& own = installation();
-  Arguments flags{"-fpass-plugin=" + own.plugin.string(), "-c", source};
-  const auto option = [&](std::string_view name, const auto& value) {
-    flags.push_back(fmt::format("-fplugin-arg-ascsim-{}={}", name, value));
-  };
+  Arguments flags{"-fpass-plugin=" + own.plugin.string()};
+  const auto option = [&](std::string_view name, const auto& value) { flags.push_back(plugin_option(name, value)); };
   option("model", invocation.model->name);
   option("arch", invocation.model->architecture->number);
   option("kernel_flags", invocation.kernel_flags);
   option("unit", digest({fs::absolute(source), digest(invocation.clang_flags), std::string(invocation.model->name)})
                      .substr(0, 16));
   option("include_dir", own.include.string());
-  option("cube_marker", cube_marker.string());
   option("separate", invocation.separate ? 1 : 0);
+  option("aicpu_interface", invocation.aicpu_interface ? 1 : 0);
   option("keep_debug_info", invocation.debug ? 1 : 0);
+  return flags;
+}
+
+Arguments shared_flags(const Invocation& invocation, const fs::path& source, const fs::path& object,
+                       const fs::path& cube_marker) {
+  Arguments flags = plugin_options(invocation, source);
+  flags += {plugin_option("cube_marker", cube_marker.string()), "-c", source};
   flags += invocation.dependency_flags;
   const auto names_target = [](StringRef flag) { return flag == "-MT" || flag == "-MQ"; };
   if (!invocation.dependency_flags.empty() && llvm::none_of(invocation.dependency_flags, names_target))
@@ -248,9 +257,20 @@ int compile_source(const Invocation& invocation, const fs::path& source, const f
   return Job(merge).wait().succeeded ? 0 : status_failed;
 }
 
+Arguments aicpu_flags(const Invocation& invocation, const fs::path& source) {
+  const Installation& own = installation();
+  Arguments flags{"-fplugin=" + own.plugin.string(), plugin_option("side", static_cast<int>(Side::aicpu))};
+  flags += plugin_options(invocation, source);
+  // Vectors would read and write through masks, which the pass does not see.
+  flags += {"-include", own.include / "ascsim/aicpu.h", "-fno-vectorize", "-fno-slp-vectorize", "-fno-finite-loops"};
+  if (!invocation.debug) flags += {"-gline-tables-only"};
+  return flags;
+}
+
 Arguments reading_flags(const Invocation& invocation) {
   Arguments flags = language_flags(invocation, Side::vector);
   flags += users_flags(invocation, Side::vector);
+  flags += {"-Xclang", "-plugin-arg-ascsim", "-Xclang", fmt::format("kernel_flags={}", invocation.kernel_flags)};
   return flags += {"-include", prelude()};
 }
 

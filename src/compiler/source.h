@@ -14,4 +14,7 @@ Arguments reading_flags(const Invocation& invocation);
 // Prints the log of a compiler process that failed, and returns the exit status for it.
 int failure(const Job::Result& result);
 
+// What turns the command for a C++ source into that for an AI CPU source.
+Arguments aicpu_flags(const Invocation& invocation, const fs::path& source);
+
 }  // namespace ascsim::compiler

@@ -22,6 +22,9 @@ namespace ascsim::events {
 struct MarkRequest;
 struct MemoryBarrier;
 struct RegisterAccess;
+struct ThreadAccess;
+struct ThreadMeeting;
+struct ThreadRun;
 
 struct CoreInfo {
   const abi::Kernel* kernel = nullptr;
@@ -95,6 +98,7 @@ struct Scalar : Step {
   bool on_tensor = false;  // through one of the accessors that --cce-auto-sync knows
   bool cached = true;      // in Global Memory: through the core's data cache
   abi::Taint stored = 0;
+  bool is_volatile = false;
 };
 
 // What the machine may let pass, from a line that has just made a scalar access, until the next event of another type.
@@ -142,6 +146,13 @@ class Observer {
   virtual void on_register_access(RegisterAccess& /*access*/) {}
   virtual void on_memory_barrier(const MemoryBarrier& /*barrier*/) {}
   virtual void on_mark(MarkRequest& /*request*/) {}
+
+  // SIMT threads; see events/threads.h. They rest when they have ended, and while they let the scalar unit run.
+  virtual void on_threads(const ThreadRun& /*run*/) {}
+  virtual void on_threads_rest(const Step& /*step*/, bool /*ended*/) {}
+  virtual void on_thread_access(ThreadAccess& /*access*/) {}
+  virtual void on_thread_meeting(const ThreadMeeting& /*meeting*/) {}
+  virtual abi::Taint on_missing_lane(const Step& /*step*/) { return abi::defined_data; }
 
   // The core cleans and invalidates the cache line of an address, or with 0 its whole data cache.
   virtual void on_flush(uint64_t /*address*/) {}

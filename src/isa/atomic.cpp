@@ -3,9 +3,12 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <mutex>
 #include <optional>
+
+#include "isa/warp.h"
 
 namespace ascsim::isa {
 namespace {
@@ -63,6 +66,22 @@ std::optional<uint64_t> on_bits(const abi::ScalarAtomic& atomic, uint64_t old) {
   }
 }
 
+template <class Word>
+uint64_t update_word(const abi::ScalarAtomic& atomic, std::byte* elements) {
+  const auto result = [&](uint64_t old) {
+    if (const std::optional<uint64_t> bits = on_bits(atomic, old)) return *bits;
+    uint64_t bits = 0;
+    for (uint32_t shift = 0; shift < 8 * sizeof(Word); shift += abi::info(atomic.type).bits)
+      bits |= combine_elements(atomic.op, atomic.type, old >> shift, atomic.value >> shift) << shift;
+    return bits;
+  };
+  const std::atomic_ref word(*reinterpret_cast<Word*>(elements));
+  Word old = word.load();
+  while (!word.compare_exchange_weak(old, result(old))) {
+  }
+  return old;
+}
+
 }  // namespace
 
 AtomicUpdate::AtomicUpdate(abi::AtomicMode mode, ControlRegister control, const Context& context)
@@ -89,6 +108,13 @@ uint64_t update_atomically(const abi::ScalarAtomic& atomic, std::byte* element, 
             reinterpret_cast<const std::byte*>(&atomic.value), 1);
   }
   return old;
+}
+
+uint64_t update_for_thread(const abi::ScalarAtomic& atomic, std::byte* elements, uint32_t bytes, bool beside_copies) {
+  const auto lock = beside_copies ? std::unique_lock(lock_of(elements)) : std::unique_lock<std::mutex>();
+  return (bytes == 2   ? update_word<uint16_t>
+          : bytes == 4 ? update_word<uint32_t>
+                       : update_word<uint64_t>)(atomic, elements);
 }
 
 }  // namespace ascsim::isa

@@ -25,4 +25,7 @@ class AtomicUpdate {
 // `element` is the checked host address. Returns the bits that were there.
 uint64_t update_atomically(const abi::ScalarAtomic& atomic, std::byte* element, const Context& context);
 
+// The same for a SIMT thread, on one element or a pair of them. Only `beside_copies` does it take the lock.
+uint64_t update_for_thread(const abi::ScalarAtomic& atomic, std::byte* elements, uint32_t bytes, bool beside_copies);
+
 }  // namespace ascsim::isa

@@ -16,12 +16,18 @@ std::string amount(uint32_t count, uint64_t bytes) {
   return count == 1 ? fmt::format("{} bytes", bytes) : fmt::format("{} x {} = {} bytes", count, bytes, count * bytes);
 }
 
+uint32_t usable_ub(const Core& core) {
+  const uint32_t flags = core.kernel().flags;
+  return core.architecture().usable_ub((flags & abi::no_api_reserve) == 0, (flags & abi::no_stack_reserve) == 0);
+}
+
 }  // namespace
+
+uint32_t room_beside_threads(const Core& core) { return usable_ub(core) - core.architecture().simt.data_cache; }
 
 uint32_t allocatable(const Core& core, abi::Space space) {
   if (space != abi::Space::ub || core.capacity(space) == 0) return core.capacity(space);
-  const uint32_t flags = core.kernel().flags;
-  return core.architecture().usable_ub((flags & abi::no_api_reserve) == 0, (flags & abi::no_stack_reserve) == 0);
+  return (core.kernel().flags & abi::starts_threads) != 0 ? room_beside_threads(core) : usable_ub(core);
 }
 
 // Both kinds of core of a fused kernel run the same set-up code, each also for the memories that only the other has.
@@ -60,7 +66,8 @@ abi::Buffer Arena::append(Core& core, abi::Space space, uint32_t count, uint64_t
   const uint64_t end = is_pool() ? bounds_.end : address_limit(core, space);
   const uint64_t each = whole_blocks(bytes);
   if (const uint64_t reach = begin + count * each; reach > end) {
-    if (is_pool() || reach > core.capacity(space)) overflow(core, space, count, each, end);
+    if (is_pool() || reach > core.capacity(space) || (core.kernel().flags & abi::starts_threads) != 0)
+      overflow(core, space, count, each, end);
     // The vendor's samples do this, so its allocators do not stop at the reserves.
     core.complain(report::Severity::warning, report::Kind::capacity,
                   fmt::format("takes {} bytes of the {} that are reserved at the end of {}", reach - end,

@@ -65,6 +65,9 @@ class Arena {
 // The bytes of a memory that allocators hand out. A tensor at a fixed address can also reach the reserves after them.
 uint32_t allocatable(const Core& core, abi::Space space);
 
+// What is left of the Unified Buffer beside the reserves and the data cache of SIMT threads.
+uint32_t room_beside_threads(const Core& core);
+
 // One past the last address of a memory that buffers may take.
 uint32_t address_limit(const Core& core, abi::Space space);
 

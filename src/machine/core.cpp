@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "machine/run.h"
+#include "machine/threads.h"
 #include "machine/vector_function.h"
 
 namespace ascsim::machine {
@@ -69,6 +70,15 @@ constinit thread_local Core* Core::current_ = nullptr;
 [[gnu::noinline]] Core& Core::enter(const abi::Site* site) { return current().reach(site); }
 
 const abi::Kernel& Core::kernel() const { return *run_->launch().kernel; }
+
+Threads& Core::threads() {
+  if (threads_ == nullptr) threads_ = std::make_unique<Threads>(*this);
+  return *threads_;
+}
+
+bool Core::in_thread() const { return threads_ != nullptr && threads_->running(); }
+
+bool Core::threads_paused() const { return threads_ != nullptr && threads_->paused(); }
 
 void Core::start(Run& run, int64_t block) {
   run_ = &run;
@@ -145,17 +155,20 @@ void Core::run_block() {
   } catch (const Stop&) {
     faulted_ = true;
   }
+  if (threads_ != nullptr) threads_->abandon();
   if (checking()) observer()->on_end(!faulted_);
   memories_.release();
 }
 
 void Core::suspend(State why) {
   state_ = why;
-  fiber_.suspend();
+  in_thread() ? threads_->suspend_core() : fiber_.suspend();
   if (run_->stopping()) {
-    if (std::optional<report::Finding> finding = run_->epitaph(*this)) findings_.push_back(std::move(*finding));
+    if (std::optional<report::Finding> finding = run_->epitaph(*this)) record(std::move(*finding));
     throw Stop{};
   }
+  if (in_thread()) return;
+  if (threads_paused()) threads_->resume();  // the scalar unit may be spinning on what no access of its own shows
   if (!pipes_.can_advance() || vector_function_->running() || vector_function_->queued()) return;
   scalar_unit_.close();
   pipes_.drain();
@@ -166,7 +179,18 @@ void Core::complain(report::Severity severity, report::Kind kind, std::string me
   const Reported key{site_, kind, severity};
   if (std::ranges::find(reported_, key) != reported_.end()) return;
   reported_.push_back(key);
-  findings_.push_back({severity, kind, location(site_), sentence(site_, std::move(message)), std::move(notes)});
+  record({severity, kind, location(site_), sentence(site_, std::move(message)), std::move(notes)});
+}
+
+void Core::record(report::Finding finding) {
+  findings_.push_back(std::move(finding));
+  if (in_thread()) threads_->sign_findings(findings_.size() - 1);
+}
+
+void Core::report_undefined(abi::Steered what, abi::Taint taint) {
+  const size_t earlier = findings_.size();
+  observer()->on_undefined(step(), what, taint);
+  if (in_thread()) threads_->sign_findings(earlier);
 }
 
 void Core::warn(Fault kind, std::string message) {
@@ -179,7 +203,11 @@ void Core::truncate(std::string message, std::string fix) {
 }
 
 void Core::fail(Fault kind, std::string message, std::vector<report::Note> notes) {
-  complain(report::Severity::error, kind_of(kind), std::move(message), std::move(notes));
+  stop(kind_of(kind), std::move(message), std::move(notes));
+}
+
+void Core::stop(report::Kind kind, std::string message, std::vector<report::Note> notes) {
+  complain(report::Severity::error, kind, std::move(message), std::move(notes));
   throw Stop{};
 }
 
@@ -297,8 +325,12 @@ void Core::await(Pipe pipe) {
     await_others();
 }
 
-// The scalar unit is held, so only another core can still free a pipe.
+// The scalar unit is held, so only paused threads or another core can still free a pipe.
 void Core::await_others() {
+  if (threads_paused()) {
+    threads_->resume();
+    return pipes_.drain();
+  }
   if (pipes_.awaits_other_cores()) return suspend(State::waiting);
   if (std::optional<report::Finding> finding = deadlock()) findings_.push_back(std::move(*finding));
   throw Stop{};

@@ -26,6 +26,7 @@ namespace ascsim::machine {
 
 class Cluster;
 class Run;
+class Threads;
 class VectorFunction;
 
 struct CoreId {
@@ -74,6 +75,8 @@ class Core final : public isa::Context {
   [[nodiscard]] Buffers& buffers() { return buffers_; }
   [[nodiscard]] ScalarUnit& scalar_unit() { return scalar_unit_; }
   [[nodiscard]] VectorFunction& vector_function() { return *vector_function_; }
+  [[nodiscard]] Threads& threads();
+  [[nodiscard]] bool in_thread() const;
   [[nodiscard]] Labels& labels() { return labels_; }
   [[nodiscard]] Narrowings& narrowings() { return narrowings_; }
 
@@ -151,6 +154,7 @@ class Core final : public isa::Context {
   [[nodiscard]] bool checking() const { return observer_ != nullptr; }
   [[nodiscard]] events::Step step() const { return {site_, calls_}; }
   void report_loop_test(abi::Space space) { observer_->on_loop_test(space); }
+  void report_undefined(abi::Steered what, abi::Taint taint);
   void report_tensor(events::TensorChange::Kind kind, abi::Buffer buffer = {}) {
     if (checking()) observer()->on_tensor({step(), kind, buffer});
   }
@@ -163,6 +167,7 @@ class Core final : public isa::Context {
 
   // These report at the current site. A message follows the call's name, so it starts with a verb.
   [[noreturn]] void fail(abi::Fault kind, std::string message, std::vector<report::Note> notes = {});
+  [[noreturn]] void stop(report::Kind kind, std::string message, std::vector<report::Note> notes);
   void complain(report::Severity severity, report::Kind kind, std::string message,
                 std::vector<report::Note> notes = {});
   void warn(abi::Fault kind, std::string message) override;
@@ -173,6 +178,7 @@ class Core final : public isa::Context {
  private:
   friend class Cluster;
   friend class Run;
+  friend class Threads;
   friend class VectorFunction;
 
   void start(Run& run, int64_t block);
@@ -211,7 +217,9 @@ class Core final : public isa::Context {
   void await_element(const events::Access& access);
   abi::Window admit_new(uint64_t address, uint64_t bytes, abi::Intent intent, uint64_t bounds,
                         const abi::Site* allocated);
+  void record(report::Finding finding);
   void suspend(State why);
+  [[nodiscard]] bool threads_paused() const;
   void await_others();
   void pass_unit_flags(const events::Declaration& declaration);
   [[nodiscard]] bool is_cube_work(abi::Pipe pipe, const events::Declaration& declaration) const {
@@ -252,6 +260,7 @@ class Core final : public isa::Context {
   UnitFlags unit_flags_;
   Buffers buffers_;
   std::unique_ptr<VectorFunction> vector_function_;
+  std::unique_ptr<Threads> threads_;  // null until the core first runs some
   Labels labels_;
   Narrowings narrowings_;
   Fiber fiber_;

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "machine/core.h"
+#include "machine/threads.h"
 #include "machine/vector_function.h"
 
 namespace ascsim::machine {
@@ -18,6 +19,9 @@ using events::Mode;
 
 abi::Window Core::admit_new(uint64_t address, uint64_t bytes, abi::Intent intent, uint64_t bounds,
                             const abi::Site* allocated) {
+  const abi::Buffer buffer = buffer_of(bounds, allocated);
+  if (in_thread()) return threads_->admit(address, bytes, intent, buffer);
+  if (threads_paused() && !intent.writes) threads_->give_way();
   Space space = intent.space;
   if (space == Space::none) {
     const uint64_t begin = reinterpret_cast<uintptr_t>(fiber_.stack().data());
@@ -35,13 +39,10 @@ abi::Window Core::admit_new(uint64_t address, uint64_t bytes, abi::Intent intent
   if (bytes == 0) return {};
 
   const uint64_t base = memories_.base(space);
-  const abi::Buffer buffer{static_cast<uint32_t>(bounds), static_cast<uint32_t>(bounds >> 32), allocated};
   const abi::Operand operand{address - base, buffer, intent.on_tensor ? intent.tensor_space : space};
-  events::Scalar scalar{step(),
-                        {"", intent.writes ? Mode::write : Mode::read, operand, {bytes}, space, 1},
-                        intent.on_tensor,
-                        true,
-                        intent.stored};
+  events::Scalar scalar{step(),           {"", intent.writes ? Mode::write : Mode::read, operand, {bytes}, space, 1},
+                        intent.on_tensor, true,
+                        intent.stored,    intent.is_volatile};
   if (!intent.on_tensor) buffers_.arrays().bound(scalar.access.operand);
   check(scalar.access);
   if (checking() && vector_function_->running() && space == Space::ub) {

@@ -34,16 +34,13 @@ void poll(const Site* site) { Core::enter(site); }
 
 uint64_t element(uint64_t address, uint32_t bytes, Space space, uint64_t bounds, const Site* allocated,
                  const Site* site) {
-  const Buffer buffer{static_cast<uint32_t>(bounds), static_cast<uint32_t>(bounds >> 32), allocated};
+  const Buffer buffer = machine::buffer_of(bounds, allocated);
   Core::enter(site).lend_element(
       {"", events::Mode::read, {address, buffer, space}, {bytes}, space == Space::gm ? Space::gm : Space::ub, 1});
   return address;
 }
 
-void undefined(Steered what, Taint taint, const Site* site) {
-  Core& core = Core::enter(site);
-  core.observer()->on_undefined(core.step(), what, taint);
-}
+void undefined(Steered what, Taint taint, const Site* site) { Core::enter(site).report_undefined(what, taint); }
 
 void loop_test(Space space, const Site* site) { Core::enter(site).report_loop_test(space); }
 

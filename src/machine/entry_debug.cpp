@@ -36,7 +36,7 @@ bool can_dump(Core& core, Space space) {
 void print(const Value* values, uint32_t count, const Site* site) {
   Core& core = Core::enter(site);
   const std::string text = machine::format_values(core, {values, count});
-  if (!text.empty() && core.at_line_start()) {
+  if (!text.empty() && core.at_line_start() && !core.in_thread()) {
     core.print(
         fmt::format("[{} Block {}/{}] ", core.id().cube ? "AIC" : "AIV", core.id().index, core.view().block_count));
   }

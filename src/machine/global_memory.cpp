@@ -140,6 +140,14 @@ GlobalMemory::Handle GlobalMemory::find(uintptr_t address, uint64_t lease) const
   return entry != nullptr && entry->reachable(lease) ? entry->handle : nullptr;
 }
 
+bool GlobalMemory::has_mapped(uintptr_t address) const {
+  const std::shared_lock lock(mutex_);
+  const auto after = entries_.upper_bound(address);
+  if (after == entries_.begin()) return false;
+  const auto& [begin, entry] = *std::prev(after);
+  return entry.mapping != nullptr && address - begin < entry.mapping->bytes();
+}
+
 std::optional<FreedAllocation> GlobalMemory::freed(uintptr_t address) const {
   const std::shared_lock lock(mutex_);
   const Entry* entry = entry_at(address);

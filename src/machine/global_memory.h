@@ -64,6 +64,9 @@ class GlobalMemory {
   // The allocation whose padded bytes hold the address, or null.
   [[nodiscard]] Handle find(uintptr_t address, uint64_t lease = no_lease) const;
 
+  // Whether it is in an allocation, freed or not, or in the untouched addresses behind one.
+  [[nodiscard]] bool has_mapped(uintptr_t address) const;
+
   // The released allocation whose padded bytes held the address.
   [[nodiscard]] std::optional<FreedAllocation> freed(uintptr_t address) const;
 

@@ -20,9 +20,7 @@ Outcome refuse(const Launch& launch, report::Kind kind, std::string message) {
 
 }  // namespace
 
-report::Location Launch::location() const {
-  return machine::location(site != nullptr && site->line != 0 ? site : kernel->site);
-}
+report::Location Launch::location() const { return machine::location(known_site()); }
 
 Machine::Machine(unsigned threads) : scheduler_(std::make_unique<Scheduler>(global_memory_, threads)) {}
 
@@ -31,6 +29,12 @@ Machine::~Machine() = default;
 Outcome Machine::run(const Launch& launch) {
   const abi::Kernel& kernel = *launch.kernel;
   const chips::Model& model = *chips::find_model(kernel.model);
+  if (launch.grid.has_value() != ((kernel.flags & abi::simt) != 0)) {
+    return refuse(launch, report::Kind::bad_parameter,
+                  launch.grid
+                      ? "is a SIMD kernel, and is launched from a source that is compiled with --enable-simt"
+                      : "is a SIMT kernel, and is launched from a source that is compiled without --enable-simt");
+  }
   if (launch.blocks < 1 || launch.blocks > max_blocks) {
     return refuse(launch, report::Kind::bad_parameter,
                   fmt::format("is launched with {} blocks, and a launch takes 1 to {}", launch.blocks, max_blocks));

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,12 @@
 
 namespace ascsim::machine {
 
+// In bytes.
+struct ThreadStacks {
+  uint32_t thread = 0;
+  uint32_t divergence = 0;  // of each warp
+};
+
 struct Launch {
   const abi::Kernel* kernel = nullptr;
   int64_t blocks = 0;
@@ -23,8 +30,12 @@ struct Launch {
   std::chrono::duration<double> time_limit{};  // 0: none
   const abi::Site* site = nullptr;             // of the <<<>>>
   GlobalMemory::Lease lease{};
+  std::optional<abi::Extent> grid{};  // of a SIMT kernel, whose blocks it counts
+  abi::Extent threads{};
+  ThreadStacks stacks{};
 
   // The line of the <<<>>>, or failing that the kernel's.
+  [[nodiscard]] const abi::Site* known_site() const { return site != nullptr && site->line != 0 ? site : kernel->site; }
   [[nodiscard]] report::Location location() const;
 
   // Gives the observer of one block. Empty when checks are off.

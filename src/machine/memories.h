@@ -50,6 +50,9 @@ class Memories {
   // With `nothing_behind`, the caller knows that an overrun of the buffer reaches no other.
   [[nodiscard]] Violation violation(const events::Access& access, bool nothing_behind = false);
 
+  // Null if the address is in none.
+  const Allocation* allocation(uintptr_t address);
+
   // The addresses around a legal access that are legal too.
   [[nodiscard]] events::Leeway around(const events::Access& access);
 
@@ -67,7 +70,6 @@ class Memories {
 
   [[nodiscard]] const OnChip& on_chip(abi::Space space) const { return *reach_[static_cast<size_t>(space)]; }
   OnChip& on_chip(abi::Space space) { return *reach_[static_cast<size_t>(space)]; }
-  const Allocation* allocation(uintptr_t address);
   Violation global_violation(const events::Access& access);
   [[nodiscard]] Violation on_chip_violation(const events::Access& access, bool nothing_behind) const;
 

@@ -51,23 +51,33 @@ std::string natural(const abi::Value& value) {
   return is_signed(value.type) ? fmt::to_string(static_cast<int64_t>(value.bits)) : fmt::to_string(value.bits);
 }
 
-// Reads as the kernel would, so that a wild pointer is the kernel's fault and not a crash.
-std::string read_string(Core& core, const abi::Value& pointer) {
-  std::string text;
-  abi::Window window{};
-  // A string literal keeps its host address in a __ubuf__ pointer too.
-  const abi::Space space =
-      pointer.space == abi::Space::ub && pointer.bits > UINT32_MAX ? abi::Space::none : pointer.space;
-  for (uint64_t address = pointer.bits + (space == abi::Space::ub ? core.view().ub_base : 0);; ++address) {
-    if (address - window.begin >= window.bytes) window = abi::admit(address, 1, {space}, core.site(), 0, nullptr);
-    const char next = *reinterpret_cast<const char*>(address);
-    if (next == '\0') return text;
-    text += next;
+class CorePrinter final : public Printer {
+ public:
+  explicit CorePrinter(Core& core) : core_(core) {}
+
+  // Reads as the kernel would, so that a wild pointer is the kernel's fault and not a crash.
+  std::string read_string(const abi::Value& pointer) override {
+    std::string text;
+    abi::Window window{};
+    // A string literal keeps its host address in a __ubuf__ pointer too.
+    const abi::Space space =
+        pointer.space == abi::Space::ub && pointer.bits > UINT32_MAX ? abi::Space::none : pointer.space;
+    for (uint64_t address = pointer.bits + (space == abi::Space::ub ? core_.view().ub_base : 0);; ++address) {
+      if (address - window.begin >= window.bytes) window = abi::admit(address, 1, {space}, core_.site(), 0, nullptr);
+      const char next = *reinterpret_cast<const char*>(address);
+      if (next == '\0') return text;
+      text += next;
+    }
   }
-}
+
+  void complain_of_format(std::string message) override { core_.warn(abi::Fault::bad_parameter, std::move(message)); }
+
+ private:
+  Core& core_;
+};
 
 // `start` is the % with its flags, width and precision. Every integer is 64 bits wide, whatever the length says.
-std::string convert(Core& core, const std::string& start, char conversion, const abi::Value& value) {
+std::string convert(Printer& printer, const std::string& start, char conversion, const abi::Value& value) {
   const auto among = [&](std::string_view letters) { return letters.find(conversion) != std::string_view::npos; };
   const std::string spec = start + conversion;
   if (is_float(value.type)) {
@@ -81,10 +91,10 @@ std::string convert(Core& core, const std::string& start, char conversion, const
   } else if (conversion == 'p') {
     return fmt::sprintf(start + 's', value.bits == 0 ? "(nil)" : fmt::format("{:#x}", value.bits));
   } else if (conversion == 's' && value.type == Type::none) {
-    return fmt::sprintf(spec, value.bits == 0 && value.space != abi::Space::ub ? "(null)" : read_string(core, value));
+    return fmt::sprintf(spec, value.bits == 0 && value.space != abi::Space::ub ? "(null)" : printer.read_string(value));
   }
   const char* given = value.type == Type::none ? "a pointer" : abi::info(value.type).name;
-  core.warn(abi::Fault::bad_parameter, fmt::format("is given {} for {}", given, spec));
+  printer.complain_of_format(fmt::format("is given {} for {}", given, spec));
   return natural(value);
 }
 
@@ -160,7 +170,12 @@ std::string shaped(std::span<const uint32_t> shape, std::span<const std::string>
 }  // namespace
 
 std::string format_values(Core& core, std::span<const abi::Value> values) {
-  const std::string format = read_string(core, values.front());
+  CorePrinter printer(core);
+  return format_values(printer, values);
+}
+
+std::string format_values(Printer& printer, std::span<const abi::Value> values) {
+  const std::string format = printer.read_string(values.front());
   std::string text;
   size_t used = 0;
   for (size_t at = 0; at < format.size(); ++at) {
@@ -173,15 +188,15 @@ std::string format_values(Core& core, std::span<const abi::Value> values) {
     if (format[end] == '%') {
       text += '%';
     } else if (++used < values.size()) {
-      text += convert(core, format.substr(at, options_end - at), format[end], values[used]);
+      text += convert(printer, format.substr(at, options_end - at), format[end], values[used]);
     } else {
       text += format.substr(at, end + 1 - at);
     }
     at = end;
   }
   if (used >= values.size()) {
-    core.warn(abi::Fault::bad_parameter,
-              fmt::format("has a format that takes {} values, and is given {}", used, values.size() - 1));
+    printer.complain_of_format(
+        fmt::format("has a format that takes {} values, and is given {}", used, values.size() - 1));
   }
   return text;
 }

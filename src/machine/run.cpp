@@ -78,17 +78,17 @@ void Run::interrupt() {
   }
 }
 
+report::Finding overdue(const Launch& launch, const report::Location& here) {
+  return {report::Severity::error,
+          report::Kind::timeout,
+          here,
+          fmt::format("the kernel was still here when its time limit of {:g} s ran out", launch.time_limit.count()),
+          {{{}, "ASCSIM_OPTIONS=timeout=SECONDS sets the limit for each launch; 0 removes it"}}};
+}
+
 std::optional<report::Finding> Run::epitaph(const Core& core) const {
-  const report::Location here = location(core.site_);
   if (end_ == End::deadlock) return core.deadlock();
-  if (end_ == End::timed_out) {
-    return report::Finding{
-        report::Severity::error,
-        report::Kind::timeout,
-        here,
-        fmt::format("the kernel was still here when its time limit of {:g} s ran out", launch_.time_limit.count()),
-        {{{}, "ASCSIM_OPTIONS=timeout=SECONDS sets the limit for each launch; 0 removes it"}}};
-  }
+  if (end_ == End::timed_out) return overdue(launch_, location(core.site_));
   return std::nullopt;
 }
 

@@ -78,4 +78,7 @@ class Run {
   std::map<CoreId, std::string> output_;
 };
 
+// The finding of a kernel that was still `here` when its time ran out.
+report::Finding overdue(const Launch& launch, const report::Location& here);
+
 }  // namespace ascsim::machine

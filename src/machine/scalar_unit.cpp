@@ -12,13 +12,13 @@ namespace {
 constexpr uint32_t patience = 512;
 constexpr uint64_t short_streak = 8;
 
-abi::Window window(uint64_t begin, uint64_t end, uint64_t address) {
+}  // namespace
+
+abi::Window window_around(uint64_t address, uint64_t begin, uint64_t end) {
   constexpr uint64_t reach = uint64_t{1} << 30;
   begin = address - std::min(address - begin, reach);
   return {begin, static_cast<uint32_t>(std::min(end - begin, 2 * reach))};
 }
-
-}  // namespace
 
 void ScalarUnit::reset(events::Observer* observer) {
   observer_ = observer;
@@ -54,7 +54,7 @@ abi::Window ScalarUnit::admit(const events::Scalar& scalar, abi::Intent intent, 
                               events::Leeway legal) {
   const uint64_t address = base + scalar.access.operand.address;
   const uint64_t bytes = scalar.access.footprint.run_bytes;
-  if (observer_ == nullptr) return window(base + legal.begin, base + legal.end, address);
+  if (observer_ == nullptr) return window_around(address, base + legal.begin, base + legal.end);
   if (scalar.stored > abi::defined_data) {
     close();  // loads have windows on bytes that are about to be undefined
     observer_->on_scalar(scalar);
@@ -87,7 +87,7 @@ abi::Window ScalarUnit::admit(const events::Scalar& scalar, abi::Intent intent, 
   streak.shape = shape(bytes, intent, bounds);
   streak.scalar = scalar;
   if (legal.loaded > abi::defined_data || legal.end < legal.begin + bytes) return {0, 0, legal.loaded};
-  if (!legal.reported) return window(base + legal.begin, base + legal.end, address);
+  if (!legal.reported) return window_around(address, base + legal.begin, base + legal.end);
   streak.base = base;
   streak.first = address;
   streak.stride = static_cast<int64_t>(bytes);

@@ -9,6 +9,14 @@
 
 namespace ascsim::machine {
 
+// As much of [begin, end) as a window can hold.
+abi::Window window_around(uint64_t address, uint64_t begin, uint64_t end);
+
+// From the arguments of abi::element().
+inline abi::Buffer buffer_of(uint64_t bounds, const abi::Site* allocated) {
+  return {static_cast<uint32_t>(bounds), static_cast<uint32_t>(bounds >> 32), allocated};
+}
+
 // The observer hears of a line's first access at once. Then the line either gets a window, in which compiled code
 // asks nothing, or starts a streak: accesses a constant stride apart, which are counted and reported together.
 class ScalarUnit {

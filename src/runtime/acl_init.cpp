@@ -31,9 +31,24 @@ nlohmann::json read_configuration(const char* path) {
 // The file writes its numbers as strings.
 bool is_number(const nlohmann::json& value, int number) { return value == number || value == std::to_string(number); }
 
+// Documented: each is rounded up to a multiple of 128 bytes.
+ascsim::machine::ThreadStacks read_stacks(const nlohmann::json& sizes) {
+  ascsim::machine::ThreadStacks stacks;
+  if (!sizes.is_object()) throw Error(ACL_ERROR_INVALID_PARAM, "StackSize must be a JSON object");
+  for (const auto& [key, value] : sizes.items()) {
+    if (key != "simt_stack_size" && key != "simt_divergence_stack_size")
+      refuse_unsupported(fmt::format("\"{}\" in the configuration file of aclInit", key));
+    if (!value.is_number_unsigned() || value == 0 || value > INT32_MAX)
+      throw Error(ACL_ERROR_INVALID_PARAM, "{} must be a positive number of bytes", key);
+    (key == "simt_stack_size" ? stacks.thread : stacks.divergence) = (value.get<uint32_t>() + 127) / 128 * 128;
+  }
+  return stacks;
+}
+
 void configure(const nlohmann::json& configuration) {
   bool shared_messages = false;
   bool default_device = false;
+  ascsim::machine::ThreadStacks stacks;
   for (const auto& [key, value] : configuration.items()) {
     if (value.empty()) continue;
     if (key == "err_msg_mode") {
@@ -42,10 +57,13 @@ void configure(const nlohmann::json& configuration) {
     } else if (key == "defaultDevice") {
       default_device = value.contains("default_device") && is_number(value["default_device"], 0);
       if (!default_device) throw Error(ACL_ERROR_RT_INVALID_DEVICEID, "default_device must be 0, the only device");
+    } else if (key == "StackSize") {
+      stacks = read_stacks(value);
     } else {
       refuse_unsupported(fmt::format("\"{}\" in the configuration file of aclInit", key));
     }
   }
+  device().set_thread_stacks(stacks);
   share_messages(shared_messages);
   device().assume_default_context(default_device);
 }

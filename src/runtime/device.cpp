@@ -22,6 +22,13 @@ void Device::name_model(const chips::Model& model) {
   model_.compare_exchange_strong(none, &model);
 }
 
+machine::ThreadStacks Device::thread_stacks() {
+  const machine::ThreadStacks set = thread_stacks_;
+  const chips::SimtLimits& usual = chips::find_model("dav-3510")->architecture->simt;
+  return {set.thread != 0 ? set.thread : usual.thread_stack,
+          set.divergence != 0 ? set.divergence : usual.divergence_stack};
+}
+
 std::exception_ptr Device::hang() {
   const std::scoped_lock lock(mutex_);
   return hang_;

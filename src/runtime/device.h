@@ -28,6 +28,10 @@ class Device {
   machine::Machine& machine() { return machine_; }
   Memory& memory() { return memory_; }
 
+  // Those of SIMT threads. A size of 0 stands for the chip's default.
+  machine::ThreadStacks thread_stacks();
+  void set_thread_stacks(machine::ThreadStacks stacks) { thread_stacks_ = stacks; }
+
   // The failure of a launch that ran out of time, or null. It stands for every launch after it.
   std::exception_ptr hang();
   void set_hang(const Error& error);
@@ -71,6 +75,7 @@ class Device {
   Handles<Context> contexts_{"context", ACL_ERROR_RT_CONTEXT_NULL};
   Handles<Stream> streams_{"stream", ACL_ERROR_RT_INVALID_HANDLE};
   std::atomic<bool> default_is_assumed_ = false;
+  std::atomic<machine::ThreadStacks> thread_stacks_{};
 
   std::mutex mutex_;  // guards the rest
   aclrtContext default_context_ = nullptr;

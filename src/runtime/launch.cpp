@@ -8,7 +8,10 @@
 #include <string>
 #include <utility>
 
+#include "check/aicpu_check.h"
 #include "check/launch_check.h"
+#include "machine/aicpu.h"
+#include "report/location_of.h"
 #include "runtime/device.h"
 #include "runtime/errors.h"
 #include "runtime/ordering.h"
@@ -19,9 +22,13 @@ namespace ascsim::runtime {
 namespace {
 
 using End = machine::Outcome::End;
+using Signalling = check::Operation::Signalling;
+
+bool on_aicpu(const abi::Kernel& kernel) { return (kernel.flags & abi::on_aicpu) != 0; }
 
 aclError error_code(End end, const abi::Kernel& kernel) {
   if (end == End::refused) return ACL_ERROR_RT_PARAM_INVALID;
+  if (on_aicpu(kernel)) return end == End::faulted ? ACL_ERROR_RT_AICPU_EXCEPTION : ACL_ERROR_RT_AICPU_TIMEOUT;
   const bool vector_only = kernel.cube_cores == 0;
   if (end == End::faulted) return vector_only ? ACL_ERROR_RT_VECTOR_CORE_EXCEPTION : ACL_ERROR_RT_AICORE_EXCEPTION;
   // The device sees a deadlock as a kernel that never ends.
@@ -33,13 +40,27 @@ machine::Outcome run_checked(machine::Launch launch, QueuedKernel& queued) {
   launch.observe = std::bind_front(&check::LaunchCheck::observe, &checks);
   machine::Outcome outcome = device().machine().run(launch);
   std::ranges::move(checks.finish(), std::back_inserter(outcome.findings));
-  queued.finish(checks.take_touches());
+  queued.finish(checks.take_touches(), checks.polled() ? Signalling::polls : Signalling::none);
+  return outcome;
+}
+
+machine::Outcome run_on_aicpu(const machine::Launch& launch, QueuedKernel& queued) {
+  check::AicpuCheck checks(*launch.kernel, device().memory().shadow());
+  Signalling signalling = Signalling::none;
+  const machine::AicpuObserver observer{std::bind_front(&check::AicpuCheck::on_access, &checks),
+                                        [&] { signalling = Signalling::publishes; }};
+  machine::Outcome outcome =
+      machine::run_on_aicpu(launch, device().machine().global_memory(), options().check ? &observer : nullptr);
+  std::ranges::copy(checks.findings(), std::back_inserter(outcome.findings));
+  queued.finish(checks.touches(), signalling);
   return outcome;
 }
 
 void run(const machine::Launch& launch, QueuedKernel& queued) {
   if (const std::exception_ptr hang = device().hang()) std::rethrow_exception(hang);
-  const machine::Outcome outcome = options().check ? run_checked(launch, queued) : device().machine().run(launch);
+  const machine::Outcome outcome = on_aicpu(*launch.kernel) ? run_on_aicpu(launch, queued)
+                                   : options().check        ? run_checked(launch, queued)
+                                                            : device().machine().run(launch);
   if (!outcome.output.empty()) {
     std::fwrite(outcome.output.data(), 1, outcome.output.size(), stdout);
     std::fflush(stdout);
@@ -59,6 +80,15 @@ void enqueue(aclrtStream stream, machine::Launch launch) {
   const report::Location location = launch.location();
   try {
     const auto queue = device().stream(stream);
+    if (queue->mixes_kernels(on_aicpu(kernel))) {
+      publish({.kind = report::Kind::bad_parameter,
+               .location = location,
+               .message = fmt::format("kernel {} is launched on a stream that has carried an {} kernel", kernel.name,
+                                      on_aicpu(kernel) ? "AI Core" : "AI CPU"),
+               .notes = {{{},
+                          "give each kind a stream of its own, and order the two with aclrtRecordEvent and "
+                          "aclrtStreamWaitEvent"}}});
+    }
     if (options().check) launch.lease = device().machine().global_memory().lease();
     auto queued = std::make_shared<QueuedKernel>(queue->id(), launch.site);
     queue->push([launch = std::move(launch), queued = std::move(queued)] { run(launch, *queued); });
@@ -76,6 +106,8 @@ void enqueue(aclrtStream stream, machine::Launch launch) {
 namespace ascsim::abi {
 
 using runtime::device;
+
+constexpr uint64_t most_argument_bytes = uint64_t{64} << 20;
 
 void attach(const char* model, const Variable* variables, uint64_t count) {
   if (const chips::Model* found = model == nullptr ? nullptr : chips::find_model(model)) device().name_model(*found);
@@ -96,6 +128,13 @@ void configure(int64_t blocks, uint64_t dynamic_ub_bytes, void* stream) {
   thread.configurations.push_back({blocks, dynamic_ub_bytes, stream, std::exchange(thread.next_site, nullptr)});
 }
 
+void configure(const Extent& grid, const Extent& threads, uint64_t dynamic_ub_bytes, void* stream) {
+  configure(static_cast<int64_t>(std::min(volume(grid), uint64_t{INT64_MAX})), dynamic_ub_bytes, stream);
+  runtime::Configuration& configuration = runtime::this_thread().configurations.back();
+  configuration.grid = grid;
+  configuration.threads = threads;
+}
+
 void launch(const Kernel* kernel, const void* arguments, uint64_t bytes) {
   const auto body = [&] {
     auto& configurations = runtime::this_thread().configurations;
@@ -106,13 +145,24 @@ void launch(const Kernel* kernel, const void* arguments, uint64_t bytes) {
     }
     const runtime::Configuration configuration = configurations.back();
     configurations.pop_back();
+    if (bytes > most_argument_bytes || (arguments == nullptr && bytes != 0)) {
+      runtime::publish(
+          {.kind = report::Kind::bad_parameter,
+           .location = report::location(runtime::lasting_site(configuration.site, kernel->name)),
+           .message = fmt::format("kernel {} is given {} bytes of arguments{}", kernel->name, bytes,
+                                  arguments == nullptr ? " at a null pointer" : ", and ascsim takes 64 MB")});
+      throw runtime::Error(ACL_ERROR_RT_PARAM_INVALID, "the arguments cannot be copied");
+    }
     const auto* first = static_cast<const std::byte*>(arguments);
     runtime::enqueue(configuration.stream, {.kernel = kernel,
                                             .blocks = configuration.blocks,
                                             .dynamic_ub_bytes = configuration.dynamic_ub_bytes,
                                             .arguments = {first, first + bytes},
                                             .time_limit = runtime::options().timeout,
-                                            .site = runtime::lasting_site(configuration.site, kernel->name)});
+                                            .site = runtime::lasting_site(configuration.site, kernel->name),
+                                            .grid = configuration.grid,
+                                            .threads = configuration.threads,
+                                            .stacks = device().thread_stacks()});
   };
   runtime::acl_call(body, kernel->name);
 }

@@ -43,7 +43,7 @@ QueuedKernel::QueuedKernel(StreamId stream, const abi::Site* site) {
   id_ = races().issue(stream, {site, check::Operation::Kind::kernel});
 }
 
-void QueuedKernel::finish(std::vector<check::Touch> touches) {
+void QueuedKernel::finish(std::vector<check::Touch> touches, check::Operation::Signalling signalling) {
   if (!id_) return;
   std::unordered_map<const abi::Site*, const abi::Site*> copies;
   for (check::Touch& touch : touches) {
@@ -52,7 +52,7 @@ void QueuedKernel::finish(std::vector<check::Touch> touches) {
     if (copy == nullptr) copy = lasting_site(touch.site, touch.site->call);
     touch.site = copy;
   }
-  races().finish(*id_, std::move(touches));
+  races().finish(*id_, std::move(touches), signalling);
   id_.reset();
 }
 

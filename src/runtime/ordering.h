@@ -31,7 +31,7 @@ class QueuedKernel {
   QueuedKernel& operator=(const QueuedKernel&) = delete;
   ~QueuedKernel() { finish({}); }
 
-  void finish(std::vector<check::Touch> touches);
+  void finish(std::vector<check::Touch> touches, check::Operation::Signalling signalling = {});
 
  private:
   std::optional<check::HostRace::Id> id_;

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -32,6 +33,12 @@ class Stream : public std::enable_shared_from_this<Stream> {
   [[nodiscard]] aclrtContext context() const { return context_; }
   [[nodiscard]] uint32_t flags() const { return flags_; }
 
+  // Notes a launch. True if it is the first to make the stream carry both AI Core and AI CPU kernels.
+  bool mixes_kernels(bool aicpu) {
+    const unsigned kind = aicpu ? 1 : 2;
+    return kernel_kinds_.fetch_or(kind) == 3 - kind;
+  }
+
   Ticket push(Task task);
   [[nodiscard]] Ticket last() const;
   [[nodiscard]] bool has_run(Ticket ticket) const;
@@ -58,6 +65,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   int32_t id_;
   aclrtContext context_;
   uint32_t flags_;
+  std::atomic<unsigned> kernel_kinds_ = 0;
 
   mutable std::mutex mutex_;
   std::condition_variable work_arrived_;

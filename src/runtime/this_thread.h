@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Configuration {
   uint64_t dynamic_ub_bytes;
   aclrtStream stream;
   const abi::Site* site;
+  std::optional<abi::Extent> grid{};
+  abi::Extent threads{};
 };
 
 struct ThreadState {

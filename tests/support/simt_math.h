@@ -23,11 +23,16 @@ inline constexpr Control saturating{true, false};
 inline constexpr Control controls[] = {{}, saturating, {false, true}, {false, false}};
 
 template <class In, class Out, class Body>
+__simt_vf__ void apply_in_threads(Body body, __gm__ In* in, __gm__ Out* out, uint32_t count) {
+  for (uint32_t i = threadIdx.x; i < count; i += blockDim.x) out[i] = body(in[i]);
+}
+
+template <class In, class Out, class Body>
 __global__ __vector__ void apply_to_each(Body body, __gm__ In* in, __gm__ Out* out, uint32_t count, Control control) {
   AscendC::SetCtrlSpr<60, 60>(control.bit_60);
   AscendC::SetCtrlSpr<48, 48>(control.bit_48);
   AscendC::SetCtrlSpr<50, 50>(control.bit_50);
-  for (uint32_t i = 0; i < count; ++i) out[i] = body(in[i]);
+  asc_vf_call<apply_in_threads<In, Out, Body>>(dim3(64), body, in, out, count);
 }
 
 template <class T>
@@ -37,7 +42,7 @@ Image image_of(const std::vector<T>& values) {
   return image;
 }
 
-// Runs `body` in device code, once for each input. Any finding fails the test, unless the caller takes `findings`.
+// Runs `body` in SIMT threads, once for each input. Any finding fails the test, unless the caller takes `findings`.
 template <class Out, class In, class Body>
 std::vector<Out> on_threads(const std::vector<In>& inputs, Body body, Control control = {},
                             std::string* findings = nullptr) {

@@ -141,7 +141,7 @@ def test_without_a_usable_cache_cc_works_and_run_says_why_it_cannot(ascsim):
         ("cc good.asc --npu-arch=dav-2002", 69, "dav-2002"),
         ("run good.asc --npu-soc=Ascend310P3", 69, "Ascend310P3"),
         ("cc good.asc --cce-nonesuch", 69, "--cce-nonesuch"),
-        ("cc -c good.aicpu", 69, "AI CPU"),
+        ("cc -c good.asc --cce-aicpu-lmine", 69, "AI CPU library mine"),
         ("cc -c vendor.cpp", 69, "^vendor.cpp:1:.*does not support 'register/op_def_registry.h'"),
     ],
 )

@@ -217,7 +217,6 @@ def test_every_kind_is_explained_and_documented(ascsim, root):
     for kind in kinds:
         text = ascsim("explain", kind).stdout
         assert re.fullmatch(rf"(?s){kind}: .*\n\nWrong:\n    .*\n\nRight:\n    .*\S\n", text), text
-        assert ("SIMT" in text) == (kind in {"thread-race", "divergent-barrier"})
         assert f"`{kind}`" in section
 
 

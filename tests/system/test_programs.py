@@ -20,13 +20,6 @@ import pytest
 TESTS = Path(__file__).resolve().parents[1]
 INCLUDES = [f"-I{TESTS / folder}" for folder in ("acceptance", "acceptance/faults")]
 
-# Programs that need what ascsim lacks, with what the message must name. They end with status 69.
-UNSUPPORTED = {
-    "acceptance/faults/simt_threads_skip_the_barrier.asc": "--enable-simt",
-    "acceptance/programs/simt_block_sums.asc": "--enable-simt",
-    "acceptance/programs/simt_then_registers.asc": "simt_api/asc_simt.h",
-}
-
 # The acceptance programs are kept as they came, so their `says` lines are here.
 SAYS = {
     "acceptance/faults/buffers_exceed_the_chip.asc": [
@@ -61,8 +54,6 @@ class Program:
         return [self.path, f"--npu-arch={arch}", *INCLUDES, *self.words("flags")]
 
     def role(self):
-        if self.name in UNSUPPORTED:
-            return "unsupported"
         if self.directives("reject"):
             return "refused"
         return "faulty" if self.directives("expect") or self.directives("warns") else "correct"
@@ -140,9 +131,3 @@ def test_is_reported(ascsim, program, arch, level):
 @each("faulty")
 def test_passes_once_fixed(ascsim, program, arch, level):
     assert_passes(ascsim, *program.arguments(arch), level, "-DFIXED")
-
-
-@each("unsupported")
-def test_names_what_ascsim_lacks(ascsim, program, arch):
-    text = messages(ascsim("run", *program.arguments(arch), status=69))
-    assert re.search(rf"ascsim does not support '?{re.escape(UNSUPPORTED[program.name])}", text), text

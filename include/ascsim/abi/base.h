@@ -74,6 +74,19 @@ constexpr TypeInfo info(Type type) {
   return table[static_cast<uint8_t>(type)];
 }
 
+// A size or a place in three dimensions.
+struct Extent {
+  uint32_t x = 1;
+  uint32_t y = 1;
+  uint32_t z = 1;
+};
+
+// It saturates.
+constexpr uint64_t volume(Extent size) {
+  uint64_t product = 0;
+  return __builtin_mul_overflow(uint64_t{size.x} * size.y, size.z, &product) ? UINT64_MAX : product;
+}
+
 // The bytes of on-chip memory that the user allocated, [begin, end), and the line that did.
 struct Buffer {
   uint32_t begin = 0;

@@ -13,6 +13,8 @@ using Taint = uint32_t;
 inline constexpr Taint defined_data = 1;
 inline constexpr uint32_t tainted_parameters = 8;
 
+struct ThreadTable;
+
 struct CoreView {
   int64_t block_index;
   int64_t block_count;
@@ -25,6 +27,14 @@ struct CoreView {
   uint32_t dynamic_ub_bytes;
   bool watched;    // checks are on
   bool attention;  // set by another thread; loops call poll() when they see it
+
+  // While SIMT threads run.
+  const ThreadTable* threads;
+  Extent grid_size;
+  Extent block_size;
+  Extent block_place;
+  uint32_t thread;       // whose turn it is
+  uint64_t stored_bits;  // of the store that admit() is asked about
 };
 
 // The same for as long as a block runs, whichever host thread carries it.
@@ -51,7 +61,10 @@ struct Window {
 struct Intent {
   Space space;  // none: a generic pointer
   bool writes;
-  bool on_tensor;
+  bool on_tensor : 1;
+  bool is_volatile : 1;
+  bool shows_bits : 1;  // in CoreView::stored_bits
+  uint8_t unused : 5;
   Space tensor_space;
   Taint stored;
 };

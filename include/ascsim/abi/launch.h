@@ -11,6 +11,8 @@ inline constexpr uint32_t no_api_reserve = 2;    // --cce-disable-asc-reserved-u
 inline constexpr uint32_t no_stack_reserve = 4;  // --cce-disable-vf-stack-reserved-ubuf
 // The kernel is declared to have one kind of core alone, so the chip passes no flags between its cores.
 inline constexpr uint32_t no_scheduler = 8;
+inline constexpr uint32_t simt = 16;            // --enable-simt
+inline constexpr uint32_t starts_threads = 32;  // it reaches a SIMT function
 
 using KernelEntry = void (*)(const void* arguments);
 
@@ -39,6 +41,7 @@ ASCSIM_EXPORT void detach(const Variable* variables, uint64_t count) __asm__("as
 
 // kernel<<<blocks, bytes, stream>>>(arguments) calls configure(), evaluates the arguments, then calls launch().
 ASCSIM_EXPORT void configure(int64_t blocks, uint64_t dynamic_ub_bytes, void* stream);
+ASCSIM_EXPORT void configure(const Extent& grid, const Extent& threads, uint64_t dynamic_ub_bytes, void* stream);
 ASCSIM_EXPORT void launch(const Kernel* kernel, const void* arguments, uint64_t bytes) __asm__("ascsim_launch");
 
 }  // namespace ascsim::abi

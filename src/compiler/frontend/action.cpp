@@ -8,7 +8,7 @@
 
 #include <array>
 
-#include "ascsim/abi/base.h"
+#include "ascsim/abi/launch.h"
 #include "compiler/frontend/errors.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/pass_options.h"
@@ -72,13 +72,16 @@ class Declarations : public clang::ASTConsumer {
       kernel.setBody(
           clang::CompoundStmt::Create(kernel.getASTContext(), {}, {}, kernel.getLocation(), kernel.getLocation()));
     }
-    const auto says_where = [](const clang::AnnotateAttr* note) { return note->getAnnotation() == aicore_annotation; };
+    const auto says_where = [](const clang::AnnotateAttr* note) {
+      return note->getAnnotation() == aicore_annotation || note->getAnnotation() == aicpu_annotation;
+    };
     if (kernel.isInvalidDecl()) return;
-    if (kernel.isThisDeclarationADefinition() &&
+    if (kernel.isThisDeclarationADefinition() && (pass_options().kernel_flags & abi::simt) == 0 &&
         llvm::none_of(kernel.specific_attrs<clang::AnnotateAttr>(), says_where)) {
       refuse(diagnostics_, kernel.getLocation(),
              "kernel '" + kernel.getNameAsString() +
-                 "' does not say where it runs; add __vector__, __cube__, __mix__ or __aicore__");
+                 "' does not say where it runs; add __vector__, __cube__, __mix__ or __aicore__" +
+                 (pass_options().arch == 2201 ? "" : ", or compile SIMT kernels with --enable-simt"));
     }
     if (const auto* host = kernel.getAttr<clang::CUDAHostAttr>(); host != nullptr && !host->isImplicit()) {
       refuse(diagnostics_, kernel.getLocation(), "a kernel cannot be both __global__ and __host__");
@@ -114,9 +117,9 @@ class Action : public clang::PluginASTAction {
  protected:
   bool ParseArgs(const clang::CompilerInstance& /*compiler*/, const std::vector<std::string>& arguments) override {
     PassOptions& options = pass_options();
-    driven_ = !arguments.empty();
     for (const std::string& argument : arguments) {
       const auto [name, value] = llvm::StringRef(argument).split('=');
+      driven_ |= name == "side";
       if (name == "side") options.side = static_cast<Side>(std::stoi(value.str()));
       if (name == "model") options.model = value;
       if (name == "arch") options.arch = std::stoi(value.str());
@@ -125,6 +128,7 @@ class Action : public clang::PluginASTAction {
       if (name == "include_dir") options.include_dir = value;
       if (name == "cube_marker") options.cube_marker = value;
       if (name == "separate") options.separate = value == "1";
+      if (name == "aicpu_interface") options.aicpu_interface = value == "1";
       if (name == "keep_debug_info") options.keep_debug_info = value == "1";
     }
     return true;
@@ -132,6 +136,7 @@ class Action : public clang::PluginASTAction {
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
+    if (pass_options().side == Side::aicpu) return std::make_unique<clang::ASTConsumer>();
     allow_address_space_conversions(compiler.getTarget());
     watch_tokens(compiler.getPreprocessor(), variable_adopter(compiler));
     if (driven_) reword_diagnostics(compiler);

@@ -67,6 +67,8 @@ class Rewording : public clang::DiagnosticConsumer {
   // The documented name behind an error, if ascsim lacks it.
   [[nodiscard]] std::optional<std::string> lacking_name(const StoredDiagnostic& error) const {
     std::vector<std::string> suspects{missing_name(error.getMessage())};
+    // No documentation lists these.
+    if (error.getMessage().contains("in namespace 'AscendC::Simt'")) return "Simt::" + suspects.front();
     if (is_users(error.getLocation())) {
       const SourceLocation where = sources_.getSpellingLoc(error.getLocation());
       llvm::SmallString<32> buffer;
@@ -138,6 +140,10 @@ class Rewording : public clang::DiagnosticConsumer {
       if (!math) return {*text, true};
       return {"device code cannot call '" + first_quoted(message) +
                   "': only the host has the C math library; use a vector instruction",
+              true};
+    }
+    if (message.starts_with("too many execution configuration arguments") && message.ends_with("have 4")) {
+      return {"too many values in <<<blocks, bytes, stream>>>; <<<grid, threads, bytes, stream>>> needs --enable-simt",
               true};
     }
     return {in_dialect(message), message.contains("DynamicBytes")};

@@ -1,7 +1,6 @@
 // Reads each kernel's declared core type, or infers it from the instructions that the two device passes reach.
 #include "compiler/passes/core_types.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -11,7 +10,8 @@
 #include <sstream>
 
 #include "compiler/pass_options.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/annotations.h"
+#include "compiler/passes/threads.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -27,21 +27,16 @@ constexpr std::array macro_types{declared(0, 1, true), declared(1, 0, true), dec
 
 Kernels take_annotated_kernels(llvm::Module& module) {
   Kernels kernels;
-  llvm::GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
-  if (annotations == nullptr) return kernels;
   llvm::DenseMap<Function*, Cores> stated;
-  for (const llvm::Use& entry : annotations->getInitializer()->operands()) {
-    const auto* fields = llvm::cast<llvm::Constant>(entry);
-    auto* function = llvm::dyn_cast<Function>(fields->getOperand(0)->stripPointerCasts());
-    StringRef text;
-    if (function == nullptr || function->isDeclaration() || !llvm::getConstantStringInfo(fields->getOperand(1), text))
-      continue;
+  for (auto [function, text, number] : annotations(module)) {
+    if (function->isDeclaration()) continue;
     if (text == kernel_annotation) kernels[function];
     if (text.consume_front(cores_annotation))
       stated[function] = declared(text[0] - '0', text[1] - '0', text.ends_with(only_suffix));
   }
-  for (auto& [function, cores] : kernels) cores = stated.lookup(function);
-  annotations->eraseFromParent();
+  for (auto& [function, cores] : kernels)
+    cores = function->hasFnAttribute(bound_attribute) ? declared(0, 1, true) : stated.lookup(function);
+  if (llvm::GlobalVariable* list = module.getNamedGlobal(annotations_name)) list->eraseFromParent();
   return kernels;
 }
 
@@ -82,6 +77,8 @@ struct Work {
       (name == "Mmad" || name.ends_with("Load") ? cube : moves ? either : vector) = true;
     } else if (name.starts_with("ascsim::") && name.contains("::needs_cube_core(")) {
       cube = true;
+    } else if (name.starts_with("ascsim::abi::call_threads(")) {
+      vector = true;
     } else if (name.starts_with("ascsim::abi::join_matmul(")) {
       cube = vector = true;
     } else if (name.starts_with("ascsim::abi::") && name.contains("_cross_flag(")) {

@@ -19,9 +19,6 @@ using llvm::Value;
 
 constexpr auto ub_space = static_cast<unsigned>(abi::Space::ub);
 
-// Where accesses go once they are checked. The optimiser may drop a mark on an instruction, but not an address space.
-constexpr auto checked_space = static_cast<unsigned>(abi::Space::gm);
-
 struct Builtin {
   const char* name;
   size_t offset;
@@ -85,15 +82,6 @@ void lower_call(llvm::CallBase& call, Hooks& hooks) {
   } else if (llvm::is_contained({llvm::Intrinsic::trap, llvm::Intrinsic::debugtrap}, call.getIntrinsicID())) {
     hooks.trap_if(llvm::ConstantInt::getTrue(call.getContext()), &call, abi::Trap::reached);
   }
-}
-
-llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Function& function, llvm::StringRef name) {
-  llvm::SmallVector<llvm::CallInst*> calls;
-  for (Instruction& instruction : llvm::instructions(function)) {
-    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call != nullptr && call->getCalledOperand()->getName() == name) calls.push_back(call);
-  }
-  return calls;
 }
 
 // Collects the loads and stores through a pointer. False if anything else is done with it.

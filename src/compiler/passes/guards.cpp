@@ -31,10 +31,7 @@ std::optional<uint64_t> variable_size(const Value* object, const llvm::DataLayou
 bool points_into_view(const Value* pointer) {
   llvm::SmallVector<const Value*> objects;
   llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
-  return llvm::all_of(objects, [](const Value* object) {
-    const auto* call = llvm::dyn_cast<llvm::CallInst>(object);
-    return call != nullptr && call->getCalledOperand()->getName() == "ascsim_view";
-  });
+  return llvm::all_of(objects, [](const Value* object) { return calls(*object, "ascsim_view"); });
 }
 
 void guard_use(const MemoryUse& use, Hooks& hooks) {
@@ -101,11 +98,11 @@ void guard_optimised_code(llvm::Module& module, llvm::FunctionAnalysisManager& a
   for (llvm::Function& function : module) {
     if (function.isDeclaration() || is_entry_point(function)) continue;
     const llvm::SmallVector<Instruction*> loops = long_loops(function, analyses);
-    const llvm::SmallVector<Instruction*> calls(
+    const llvm::SmallVector<Instruction*> device_calls(
         llvm::make_pointer_range(llvm::make_filter_range(llvm::instructions(function), calls_device_code)));
     Hooks hooks(function, sites);
     for (const MemoryUse& use : memory_uses(function)) guard_use(use, hooks);
-    for (Instruction* call : calls) guard_stack(call, hooks);
+    for (Instruction* call : device_calls) guard_stack(call, hooks);
     for (Instruction* branch : loops) hooks.poll(branch);
   }
 }

@@ -9,6 +9,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/passes/arrays.h"
+#include "compiler/passes/threads.h"
 
 namespace ascsim::compiler {
 
@@ -28,6 +29,10 @@ Access* unchecked(Access* access) {
   return access;
 }
 
+constexpr llvm::StringLiteral window_name = "ascsim.window";
+
+}  // namespace
+
 llvm::CallInst* call_hook(IRBuilder<>& builder, llvm::StringRef name, llvm::Type* result,
                           llvm::ArrayRef<Value*> arguments) {
   llvm::SmallVector<llvm::Type*> types;
@@ -36,7 +41,15 @@ llvm::CallInst* call_hook(IRBuilder<>& builder, llvm::StringRef name, llvm::Type
   return builder.CreateCall(module.getOrInsertFunction(name, llvm::FunctionType::get(result, types, false)), arguments);
 }
 
-}  // namespace
+llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Function& function, llvm::StringRef name) {
+  llvm::SmallVector<llvm::CallInst*> found;
+  for (Instruction& instruction : llvm::instructions(function)) {
+    if (calls(instruction, name)) found.push_back(llvm::cast<llvm::CallInst>(&instruction));
+  }
+  return found;
+}
+
+bool is_window(const Value& variable) { return variable.getName().starts_with(window_name); }
 
 llvm::SmallVector<MemoryUse> memory_uses(llvm::Function& function) {
   llvm::SmallVector<MemoryUse> uses;
@@ -123,7 +136,7 @@ void Hooks::keep_apart(Instruction& load) { load.setMetadata(llvm::LLVMContext::
 // A local word that starts as 0.
 Value* Hooks::new_word() {
   IRBuilder<> entry(&function_.getEntryBlock(), function_.getEntryBlock().begin());
-  Value* word = entry.CreateAlloca(entry.getInt64Ty());
+  Value* word = entry.CreateAlloca(entry.getInt64Ty(), nullptr, window_name);
   entry.SetInsertPoint(prologue_end());
   entry.SetCurrentDebugLocation({});
   unchecked(entry.CreateStore(entry.getInt64(0), word));
@@ -143,9 +156,24 @@ Value* Hooks::window_key(IRBuilder<>& builder, const MemoryUse& use) {
   return builder.CreateAdd(era, builder.CreateMul(tensor, builder.getInt64(0xD6E8FEB86659FD93)));
 }
 
+// Threads that store the same value to the same place do not race, so the machine gets to see it.
+bool Hooks::show_bits(IRBuilder<>& builder, const MemoryUse& use) {
+  auto* store = llvm::dyn_cast<llvm::StoreInst>(use.instruction);
+  if (store == nullptr || !is_thread_function(function_) || store->getValueOperand()->getType()->isAggregateType())
+    return false;
+  Value* value = store->getValueOperand();
+  Value* bits = builder.CreateBitOrPointerCast(
+      value, builder.getIntNTy(function_.getDataLayout().getTypeSizeInBits(value->getType())));
+  if (bits->getType()->getIntegerBitWidth() > 64) return false;
+  unchecked(builder.CreateStore(builder.CreateZExt(bits, builder.getInt64Ty()),
+                                view_member(offsetof(abi::CoreView, stored_bits)), true));
+  return true;
+}
+
 Value* Hooks::admit(IRBuilder<>& builder, const MemoryUse& use, Value* address, abi::Space space, Value* stored) {
   llvm::Type* word = builder.getInt64Ty();
-  Value* intent = builder.getInt64(std::bit_cast<uint64_t>(abi::Intent{space, use.writes, use.element != nullptr}));
+  Value* intent = builder.getInt64(std::bit_cast<uint64_t>(
+      abi::Intent{space, use.writes, use.element != nullptr, use.instruction->isVolatile(), show_bits(builder, use)}));
   const auto put = [&](Value* member, size_t offset) {
     intent = builder.CreateOr(intent, builder.CreateShl(builder.CreateZExt(member, word), 8 * offset));
   };

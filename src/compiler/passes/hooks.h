@@ -8,6 +8,22 @@
 
 namespace ascsim::compiler {
 
+// Where accesses go once they are checked. The optimiser may drop a mark on an instruction, but not an address space.
+inline constexpr auto checked_space = static_cast<unsigned>(abi::Space::gm);
+
+// Declares the function from its arguments, if need be.
+llvm::CallInst* call_hook(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::Type* result,
+                          llvm::ArrayRef<llvm::Value*> arguments);
+
+inline bool calls(const llvm::Value& value, llvm::StringRef name) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
+  return call != nullptr && call->getCalledOperand()->getName() == name;
+}
+llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Function& function, llvm::StringRef name);
+
+// Whether this is one of the variables in which a function keeps its windows.
+bool is_window(const llvm::Value& variable);
+
 // One pointer operand of a load, a store, an atomic, or a copy of memory.
 struct MemoryUse {
   llvm::Instruction* instruction;
@@ -58,6 +74,7 @@ class Hooks {
   // The place at the function's entry, after the view is known.
   llvm::Instruction* prologue_end();
   llvm::Value* constant_member(llvm::Value*& loaded, size_t offset);
+  bool show_bits(llvm::IRBuilder<>& builder, const MemoryUse& use);
   llvm::Value* admit(llvm::IRBuilder<>& builder, const MemoryUse& use, llvm::Value* address, abi::Space space,
                      llvm::Value* stored);
   llvm::Value* check_window(const MemoryUse& use, llvm::Instruction* before, llvm::Value* address, abi::Space space,

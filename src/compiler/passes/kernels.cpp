@@ -4,74 +4,34 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/xxhash.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "ascsim/abi/launch.h"
 #include "chips/chips.h"
 #include "compiler/pass_options.h"
+#include "compiler/passes/annotations.h"
 #include "compiler/passes/arrays.h"
 #include "compiler/passes/core_types.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/entries.h"
+#include "compiler/passes/hooks.h"
+#include "compiler/passes/threads.h"
 
 namespace ascsim::compiler {
 namespace {
 
 using llvm::Function;
 
-constexpr llvm::StringLiteral stub_prefix = "__device_stub__";
-
-// The same for a kernel and its stub. Each source gets its own copy of a template's kernels.
-std::string symbol(const Function& function, llvm::StringRef part) {
-  std::string name = llvm::demangle(function.getName());
-  if (const size_t at = name.find(stub_prefix); at != std::string::npos) name.erase(at, stub_prefix.size());
-  return ("ascsim." + part + "." + pass_options().unit + "." + llvm::Twine::utohexstr(llvm::xxh3_64bits(name))).str();
-}
-
-// Both sides are compiled for the host, so a kernel and its stub have the same parameters in IR.
-llvm::StructType* packed_type(const Function& function) {
-  llvm::SmallVector<llvm::Type*> types;
-  for (const llvm::Argument& argument : function.args()) {
-    types.push_back(argument.hasByValAttr() ? argument.getParamByValType() : argument.getType());
-  }
-  return llvm::StructType::get(function.getContext(), types);
-}
-
-Function* declare_entry(Function& kernel, llvm::StringRef side) {
-  llvm::LLVMContext& context = kernel.getContext();
-  auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(context), {llvm::PointerType::get(context, 0)}, false);
-  Function* entry =
-      Function::createWithDefaultAttr(type, Function::ExternalLinkage, 0, symbol(kernel, side), kernel.getParent());
-  entry->setVisibility(Function::HiddenVisibility);
-  return entry;
-}
-
+// In a SIMT kernel, each thread unpacks the arguments.
 Function* define_entry(Function& kernel, llvm::StringRef side) {
+  if (!kernel.hasFnAttribute(bound_attribute)) return define_caller(kernel, side);
+  Function* body = define_caller(kernel, "thread");
+  body->setLinkage(Function::InternalLinkage);
   Function* entry = declare_entry(kernel, side);
   entry->setUWTableKind(llvm::UWTableKind::Default);
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(kernel.getContext(), "", entry));
-  llvm::StructType* packed = packed_type(kernel);
-  llvm::SmallVector<llvm::Value*> arguments;
-  for (const llvm::Argument& argument : kernel.args()) {
-    llvm::Value* field = builder.CreateStructGEP(packed, entry->getArg(0), argument.getArgNo());
-    // The block is not aligned as strictly as a type may ask.
-    if (argument.hasByValAttr()) {
-      llvm::AllocaInst* copy = builder.CreateAlloca(argument.getParamByValType());
-      copy->setAlignment(std::max(copy->getAlign(), argument.getParamAlign().valueOrOne()));
-      builder.CreateMemCpy(copy, copy->getAlign(), field, {},
-                           kernel.getDataLayout().getTypeAllocSize(copy->getAllocatedType()));
-      field = copy;
-    } else {
-      llvm::LoadInst* value = builder.CreateAlignedLoad(argument.getType(), field, llvm::Align(1));
-      value->setNoSanitizeMetadata();
-      field = value;
-    }
-    arguments.push_back(field);
-  }
-  llvm::CallInst* call = builder.CreateCall(&kernel, arguments);
-  call->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
-  call->setCallingConv(kernel.getCallingConv());
-  call->setIsNoInline();
+  call_hook(builder, "ascsim_launch_threads", builder.getVoidTy(),
+            {call_hook(builder, code_marker, builder.getPtrTy(), {body})});
   builder.CreateRetVoid();
   return entry;
 }
@@ -83,7 +43,7 @@ void describe(Function& kernel, const Cores& cores, Sites& sites, OnChipArrays& 
   Function* own = (in_cube_pass ? cores.cube : cores.vector) == 0
                       ? nullptr
                       : define_entry(kernel, in_cube_pass ? "cube" : "vector");
-  if (own != nullptr) arrays.place(kernel, *own, symbol(kernel, "arrays"));
+  if (own != nullptr) arrays.place(kernel, *own, kernel_symbol(kernel, "arrays"));
   if (in_cube_pass && (own == nullptr || !cores.inferred)) return;
   Function* other = (in_cube_pass ? cores.vector : cores.cube) == 0
                         ? nullptr
@@ -94,14 +54,17 @@ void describe(Function& kernel, const Cores& cores, Sites& sites, OnChipArrays& 
     return entry == nullptr ? llvm::ConstantPointerNull::get(builder.getPtrTy()) : entry;
   };
   const llvm::DISubprogram* program = kernel.getSubprogram();
+  const Function* marker = kernel.getParent()->getFunction(code_marker);
+  const bool has_threads = marker != nullptr && reached_from(own != nullptr ? *own : kernel).contains(marker);
   llvm::Constant* value = llvm::ConstantStruct::getAnon(
       {sites.text(program == nullptr ? kernel.getName() : program->getName()), sites.text(options.model),
        sites.of(kernel), pointer(in_cube_pass ? own : other), pointer(in_cube_pass ? other : own),
        builder.getInt32(cores.cube), builder.getInt32(cores.vector),
-       builder.getInt32(options.kernel_flags | (cores.only ? abi::no_scheduler : 0))});
+       builder.getInt32(options.kernel_flags | (cores.only ? abi::no_scheduler : 0) |
+                        (has_threads ? abi::starts_threads : 0))});
   const auto linkage = cores.inferred && !in_cube_pass ? Function::WeakAnyLinkage : Function::ExternalLinkage;
-  auto* description =
-      new llvm::GlobalVariable(*kernel.getParent(), value->getType(), true, linkage, value, symbol(kernel, "kernel"));
+  auto* description = new llvm::GlobalVariable(*kernel.getParent(), value->getType(), true, linkage, value,
+                                               kernel_symbol(kernel, "kernel"));
   description->setVisibility(Function::HiddenVisibility);
 }
 
@@ -142,14 +105,9 @@ void trap_in_deleting_destructor(Function& function) {
   }
 }
 
-void lower_stub(Function& stub) {
-  llvm::Module& module = *stub.getParent();
-  const Function::LinkageTypes linkage = stub.getLinkage();
-  stub.deleteBody();
-  stub.setLinkage(linkage);
-
-  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", &stub));
-  const llvm::DataLayout& layout = module.getDataLayout();
+// Returns the block's address and its size.
+std::pair<llvm::Value*, llvm::Value*> pack_arguments(llvm::IRBuilder<>& builder, Function& stub) {
+  const llvm::DataLayout& layout = stub.getDataLayout();
   llvm::StructType* packed = packed_type(stub);
   llvm::Value* arguments = builder.CreateAlloca(packed);
   for (llvm::Argument& argument : stub.args()) {
@@ -160,11 +118,23 @@ void lower_stub(Function& stub) {
       builder.CreateStore(&argument, field);
     }
   }
-  llvm::GlobalVariable* description = module.getOrInsertGlobal(symbol(stub, "kernel"), builder.getInt8Ty());
-  description->setVisibility(Function::HiddenVisibility);
-  builder.CreateCall(module.getOrInsertFunction("ascsim_launch", builder.getVoidTy(), builder.getPtrTy(),
-                                                builder.getPtrTy(), builder.getInt64Ty()),
-                     {description, arguments, builder.getInt64(layout.getTypeAllocSize(packed))});
+  return {arguments, builder.getInt64(layout.getTypeAllocSize(packed))};
+}
+
+void lower_stub(Function& stub, bool aicpu) {
+  llvm::Module& module = *stub.getParent();
+  const Function::LinkageTypes linkage = aicpu ? Function::LinkOnceODRLinkage : stub.getLinkage();
+  stub.deleteBody();
+  stub.setLinkage(linkage);
+
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", &stub));
+  llvm::GlobalVariable* description =
+      module.getOrInsertGlobal(aicpu ? aicpu_symbol(stub) : kernel_symbol(stub, "kernel"), builder.getInt8Ty());
+  if (!aicpu) description->setVisibility(Function::HiddenVisibility);
+  const auto [arguments, bytes] = aicpu && !pass_options().aicpu_interface
+                                      ? std::pair<llvm::Value*, llvm::Value*>(stub.getArg(0), stub.getArg(1))
+                                      : pack_arguments(builder, stub);
+  call_hook(builder, "ascsim_launch", builder.getVoidTy(), {description, arguments, bytes});
   builder.CreateRetVoid();
 }
 
@@ -175,10 +145,14 @@ void lower_stubs(llvm::Module& module) {
   for (Function& function : module) {
     if (!function.isDeclaration() && function.getName().contains(stub_prefix)) stubs.push_back(&function);
   }
-  for (Function* stub : stubs) lower_stub(*stub);
-  for (const llvm::StringRef name : {"block_idx", "block_num"}) {
-    const llvm::GlobalVariable* builtin = module.getNamedGlobal(("ascsim." + name).str());
+  for (Function* stub : stubs) lower_stub(*stub, false);
+  for (const Annotation& note : annotations(module)) {
+    if (note.text == aicpu_annotation && note.function->isDeclaration()) lower_stub(*note.function, true);
+  }
+  for (const llvm::StringRef name : {"block_idx", "block_num", "gridDim", "blockDim", "blockIdx", "threadIdx"}) {
+    llvm::GlobalVariable* builtin = module.getNamedGlobal(("ascsim." + name).str());
     if (builtin == nullptr) continue;
+    llvm::convertUsersOfConstantsToInstructions({builtin});
     for (const llvm::User* user : builtin->users()) {
       if (const auto* use = llvm::dyn_cast<llvm::Instruction>(user))
         refuse(*use, "host code cannot use '" + name + "'; is this function missing __aicore__?");

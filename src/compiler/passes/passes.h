@@ -45,7 +45,12 @@ void refuse(const llvm::Instruction& instruction, const llvm::Twine& message);
 void lower_stubs(llvm::Module& module);
 void mark_host_sites(llvm::Module& module);
 
-// The device side, in this order. The API is inlined after inline_api, and the optimiser runs after lower_dialect.
+// An AI CPU source: before the optimiser, and after it.
+void lower_aicpu_kernels(llvm::Module& module);
+void watch_aicpu_code(llvm::Module& module);
+
+// The device side, in this order. The API is inlined after inline_api, and the optimiser runs after take_turns.
+void mark_simt_functions(llvm::Module& module);
 void bracket_vector_functions(llvm::Module& module);
 void lower_kernels(llvm::Module& module);
 void mark_narrowings(llvm::Module& module);
@@ -54,9 +59,12 @@ void count_loop_trips(llvm::Module& module);
 void trace_pointers(llvm::Module& module);
 void check_restrictions(llvm::Module& module);
 void watch_narrowings(llvm::Module& module);
+void gather_threads(llvm::Module& module, llvm::FunctionAnalysisManager& analyses);
+void give_builtins(llvm::Module& module);
 void name_device_symbols(llvm::Module& module);
 void show_builtins(llvm::Module& module);
 void lower_dialect(llvm::Module& module);
+void take_turns(llvm::Module& module);
 void guard_optimised_code(llvm::Module& module, llvm::FunctionAnalysisManager& analyses);
 void attach_variables(llvm::Module& module);
 

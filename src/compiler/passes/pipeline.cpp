@@ -13,25 +13,18 @@ namespace {
 
 class Step : public llvm::PassInfoMixin<Step> {
  public:
-  explicit Step(void (*action)(llvm::Module&)) : action_(action) {}
+  explicit Step(void (*action)(llvm::Module&))
+      : action_([action](llvm::Module& module, llvm::FunctionAnalysisManager& /*analyses*/) { action(module); }) {}
+  explicit Step(void (*action)(llvm::Module&, llvm::FunctionAnalysisManager&)) : action_(action) {}
 
-  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& /*analyses*/) {
-    action_(module);
+  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) {
+    action_(module, analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager());
     return llvm::PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 
  private:
-  void (*action_)(llvm::Module&);
-};
-
-struct Finish : llvm::PassInfoMixin<Finish> {
-  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) {
-    guard_optimised_code(module, analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager());
-    attach_variables(module);
-    return llvm::PreservedAnalyses::none();
-  }
-  static bool isRequired() { return true; }
+  std::function<void(llvm::Module&, llvm::FunctionAnalysisManager&)> action_;
 };
 
 void strip_line_tables(llvm::Module& module) { llvm::StripDebugInfo(module); }
@@ -42,6 +35,8 @@ void add_first_steps(llvm::ModulePassManager& passes, llvm::OptimizationLevel /*
     passes.addPass(Step(mark_host_sites));
     return;
   }
+  if (pass_options().side == Side::aicpu) return passes.addPass(Step(lower_aicpu_kernels));
+  passes.addPass(Step(mark_simt_functions));
   passes.addPass(Step(bracket_vector_functions));
   passes.addPass(Step(lower_kernels));
   passes.addPass(llvm::GlobalDCEPass());
@@ -52,14 +47,23 @@ void add_first_steps(llvm::ModulePassManager& passes, llvm::OptimizationLevel /*
   passes.addPass(Step(trace_pointers));
   passes.addPass(Step(check_restrictions));
   passes.addPass(Step(watch_narrowings));
+  passes.addPass(Step(gather_threads));
+  passes.addPass(llvm::GlobalDCEPass());
+  passes.addPass(Step(give_builtins));
   passes.addPass(Step(name_device_symbols));
   passes.addPass(Step(show_builtins));
   passes.addPass(Step(lower_dialect));
+  passes.addPass(Step(take_turns));
 }
 
 void add_last_steps(llvm::ModulePassManager& passes, llvm::OptimizationLevel /*level*/,
                     llvm::ThinOrFullLTOPhase /*phase*/) {
-  if (pass_options().side != Side::host) passes.addPass(Finish());
+  if (pass_options().side == Side::aicpu) {
+    passes.addPass(Step(watch_aicpu_code));
+  } else if (pass_options().side != Side::host) {
+    passes.addPass(Step(guard_optimised_code));
+    passes.addPass(Step(attach_variables));
+  }
   if (!pass_options().keep_debug_info) passes.addPass(Step(strip_line_tables));
 }
 

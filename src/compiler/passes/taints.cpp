@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/passes/loop_tests.h"
+#include "compiler/passes/threads.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -18,6 +19,13 @@ using llvm::Value;
 bool is_device_load(const Value* value) {
   const auto* load = llvm::dyn_cast<llvm::LoadInst>(value);
   return load != nullptr && load->getPointerAddressSpace() != 0;
+}
+
+// The value that a thread brings to a meeting passes its taint as an argument does, and so does the result.
+bool exchanges(const Value* value) {
+  return calls(*value, meet_hook) &&
+         llvm::cast<llvm::ConstantInt>(llvm::cast<llvm::CallInst>(value)->getArgOperand(meet_kind))->getZExtValue() >
+             static_cast<uint64_t>(abi::Meeting::Kind::sync);
 }
 
 // A local that is only ever read and written whole.
@@ -75,7 +83,7 @@ Reach::Reach(llvm::Module& module) {
   llvm::SetVector<Value*> reached;
   for (llvm::Function& function : module) {
     for (Instruction& instruction : llvm::instructions(function)) {
-      if (is_device_load(&instruction)) reached.insert(&instruction);
+      if (is_device_load(&instruction) || exchanges(&instruction)) reached.insert(&instruction);
     }
   }
   for (size_t i = 0; i < reached.size(); ++i) {
@@ -178,6 +186,11 @@ void Taints::build(Instruction& instruction) {
     write_variable(instruction, copy->getRawDest(), read_variable(copy->getRawSource()));
   } else if (const llvm::Function* callee = known_callee(&instruction)) {
     return build_call(llvm::cast<llvm::CallInst>(instruction), *callee);
+  } else if (exchanges(&instruction)) {
+    builder.CreateStore(of(instruction.getOperand(meet_value)), slot(0));
+    builder.SetInsertPoint(instruction.getNextNode());
+    taints_[&instruction] = builder.CreateLoad(type_, slot(0));
+    return;
   } else if (llvm::isa<llvm::ReturnInst>(instruction) && reach_.returns(*instruction.getFunction())) {
     builder.CreateStore(of(instruction.getOperand(0)), slot(0));
   } else if (Value* condition = condition_of(instruction)) {

@@ -1,10 +1,10 @@
 // Tells the machine where each __simd_vf__ function starts and ends, however it is called, and counts its loops.
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/pass_options.h"
+#include "compiler/passes/annotations.h"
 #include "compiler/passes/passes.h"
 
 namespace ascsim::compiler {
@@ -49,18 +49,10 @@ void count_loop_trips(llvm::Module& module) {
 }
 
 void bracket_vector_functions(llvm::Module& module) {
-  const llvm::GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
-  if (annotations == nullptr) return;
   Sites sites(module);
-  llvm::SmallPtrSet<llvm::Function*, 8> done;  // each declaration repeats the annotation
-  for (const llvm::Use& entry : annotations->getInitializer()->operands()) {
-    const auto* fields = llvm::cast<llvm::Constant>(entry);
-    auto* function = llvm::dyn_cast<llvm::Function>(fields->getOperand(0)->stripPointerCasts());
-    llvm::StringRef text;
-    if (function == nullptr || function->isDeclaration() || !llvm::getConstantStringInfo(fields->getOperand(1), text) ||
-        text != vector_function_annotation || !done.insert(function).second) {
-      continue;
-    }
+  llvm::SmallPtrSet<llvm::Function*, 8> done;
+  for (const auto& [function, text, number] : annotations(module)) {
+    if (function->isDeclaration() || text != vector_function_annotation || !done.insert(function).second) continue;
     const auto call_before = [&](llvm::Instruction* place, llvm::StringRef hook) {
       llvm::IRBuilder<> builder(place);
       builder.CreateCall(module.getOrInsertFunction(hook, builder.getVoidTy(), builder.getPtrTy()),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/abi/registers.h"
+#include "ascsim/abi/threads.h"
 #include "ascsim/api/types.h"
 
 namespace ascsim::reg {
@@ -39,6 +40,16 @@ __aicore__ inline void asc_vf_call(Arguments... arguments) {
   auto call = [=] __aicore__() { function(arguments...); };
   ascsim::abi::call_vector_function(ascsim::reg::invoke<decltype(call)>, &call, sizeof(call));
 }
+
+#if __ASCSIM_ARCH__ == 3510
+// Starts SIMT threads.
+template <auto function, class... Arguments>
+__aicore__ inline void asc_vf_call(dim3 threadNums, Arguments... arguments) {
+  auto call = [=] __aicore__() { function(arguments...); };
+  ascsim::abi::call_threads(ascsim::abi::thread_code(ascsim::reg::invoke<decltype(call)>),
+                            {threadNums.x, threadNums.y, threadNums.z}, &call, sizeof(call));
+}
+#endif
 
 // The older spelling: the block after it is a vector function.
 #if __ASCSIM_ARCH__ == 2201

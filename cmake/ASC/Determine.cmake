@@ -1,0 +1,18 @@
+# Picks the compiler of ASC or AICPU. The language with the higher preference links a target that has both.
+function(_asc_determine_compiler _asc_language _asc_extensions _asc_preference)
+  set(_asc_compiler "${CMAKE_${_asc_language}_COMPILER}")
+  if(NOT _asc_compiler)
+    set(_asc_compiler "${ASCEND_CANN_PACKAGE_PATH}/bin/bisheng")
+  endif()
+  if(NOT EXISTS "${_asc_compiler}")
+    message(FATAL_ERROR "CMAKE_${_asc_language}_COMPILER is '${_asc_compiler}', which does not exist.")
+  endif()
+  if(CMAKE_${_asc_language}_SOURCE_FILE_EXTENSIONS)
+    set(_asc_extensions ${CMAKE_${_asc_language}_SOURCE_FILE_EXTENSIONS})
+  endif()
+  find_program(CMAKE_AR ar)
+  set(CMAKE_${_asc_language}_COMPILER "${_asc_compiler}" PARENT_SCOPE)
+  set(CMAKE_${_asc_language}_COMPILER_ENV_VAR ${_asc_language} PARENT_SCOPE)
+  configure_file("${ASCEND_CANN_PACKAGE_PATH}/lib/cmake/ASC/Compiler.cmake.in"
+                 "${CMAKE_PLATFORM_INFO_DIR}/CMake${_asc_language}Compiler.cmake" @ONLY)
+endfunction()

@@ -1,0 +1,139 @@
+// Decides where a warp's lanes must wait for each other, and in which order the machine lets them go on.
+//
+// A warp always runs the lanes that wait at the lowest meeting. As meetings are numbered in the order of the control
+// flow, lanes that took different branches come together again after them, and likewise after a loop.
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <map>
+
+#include "compiler/passes/hooks.h"
+#include "compiler/passes/threads.h"
+
+namespace ascsim::compiler {
+namespace {
+
+using llvm::Instruction;
+using llvm::Value;
+using Kind = abi::Meeting::Kind;
+
+void add_meeting(Kind kind, Instruction& before, llvm::Constant* site) {
+  llvm::IRBuilder<> builder(&before);
+  const std::array<Value*, 6> arguments{
+      builder.getInt64(0), builder.getInt32(0), builder.getInt8(static_cast<uint8_t>(kind)),
+      builder.getInt8(0),  builder.getInt32(0), site};
+  call_hook(builder, meet_hook, builder.getInt64Ty(), arguments);
+}
+
+bool is_shared(const Instruction& access) {
+  return llvm::isa<llvm::LoadInst, llvm::StoreInst>(access) && llvm::getLoadStoreAddressSpace(&access) != 0;
+}
+
+// Whether it may show a thread what another has done meanwhile.
+bool polls(const Instruction& instruction) {
+  if (calls(instruction, update_hook))
+    return !llvm::cast<llvm::Constant>(instruction.getOperand(update_result_used))->isNullValue();
+  return llvm::isa<llvm::LoadInst>(instruction) && instruction.isVolatile() && is_shared(instruction);
+}
+
+auto instructions_of(const llvm::Loop& loop) {
+  llvm::SmallVector<Instruction*> all;
+  for (llvm::BasicBlock* block : loop.blocks()) llvm::append_range(all, llvm::make_pointer_range(*block));
+  return all;
+}
+
+// A loop that does nothing but load and compare is waiting, though its pointer is not volatile.
+void notice_waiting(const llvm::Loop& loop) {
+  const auto all = instructions_of(loop);
+  const bool idle = llvm::all_of(all, [&](const Instruction* each) {
+    if (const auto* merge = llvm::dyn_cast<llvm::PHINode>(each))
+      return llvm::all_of(merge->users(), [&](const llvm::User* user) {
+        return llvm::isa<llvm::CmpInst>(user) || !loop.contains(llvm::cast<Instruction>(user));
+      });
+    return !each->mayHaveSideEffects();
+  });
+  for (Instruction* each : all) {
+    if (idle && is_shared(*each)) llvm::cast<llvm::LoadInst>(each)->setVolatile(true);
+  }
+}
+
+bool is_same_address(const Value* a, const Value* b, unsigned depth = 6) {
+  a = a->stripPointerCasts();
+  b = b->stripPointerCasts();
+  if (a == b) return true;
+  const auto* first = llvm::dyn_cast<Instruction>(a);
+  const auto* second = llvm::dyn_cast<Instruction>(b);
+  return depth != 0 && first != nullptr && second != nullptr && !first->mayReadOrWriteMemory() &&
+         first->isSameOperationAs(second) &&
+         llvm::all_of_zip(first->operand_values(), second->operand_values(),
+                          [&](auto* x, auto* y) { return is_same_address(x, y, depth - 1); });
+}
+
+// As in `if (*best < value) asc_atomic_max(best, value)`, which a stale value cannot harm.
+void notice_peeking(llvm::Function& function, const llvm::DominatorTree& dominators) {
+  for (const llvm::CallInst* update : calls_of(function, update_hook)) {
+    for (Instruction& instruction : llvm::instructions(function)) {
+      auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+      if (load != nullptr && is_shared(*load) && dominators.dominates(load, update) &&
+          is_same_address(load->getPointerOperand(), update->getArgOperand(update_address))) {
+        load->setVolatile(true);
+      }
+    }
+  }
+}
+
+// Without a meeting at its end, a lane that skips one inside would start the next trip ahead of the others.
+void close_loop(llvm::Loop& loop, llvm::DominatorTree& dominators, llvm::LoopInfo& loops, Sites& sites) {
+  llvm::SmallVector<llvm::BasicBlock*> latches;
+  loop.getLoopLatches(latches);
+  bool spins = false;
+  bool lanes_meet = false;
+  bool can_skip = false;
+  for (const Instruction* each : instructions_of(loop)) {
+    spins |= polls(*each);
+    if (!calls(*each, meet_hook)) continue;
+    lanes_meet |= llvm::cast<llvm::Constant>(each->getOperand(meet_span))->isNullValue();
+    can_skip |= llvm::any_of(latches, [&](auto* latch) { return !dominators.dominates(each->getParent(), latch); });
+  }
+  if (!spins && !(lanes_meet && can_skip)) return;
+  llvm::Constant* site = sites.of(*loop.getHeader()->getTerminator());
+  llvm::BasicBlock* end = llvm::SplitBlockPredecessors(loop.getHeader(), latches, ".end", &dominators, &loops);
+  add_meeting(spins ? Kind::spin : Kind::step, *end->getTerminator(), site);
+}
+
+}  // namespace
+
+void add_meetings(llvm::Function& function, Sites& sites) {
+  llvm::DominatorTree dominators(function);
+  llvm::LoopInfo loops(dominators);
+  const auto outer_first = loops.getLoopsInPreorder();
+  for (const llvm::Loop* loop : outer_first) notice_waiting(*loop);
+  // The lanes of a warp make their volatile accesses in step, and kernels count on that.
+  for (Instruction& instruction : llvm::instructions(function)) {
+    if (is_shared(instruction) && instruction.isVolatile()) add_meeting(Kind::step, instruction, sites.of(instruction));
+  }
+  for (llvm::Loop* loop : llvm::reverse(outer_first)) close_loop(*loop, dominators, loops, sites);
+  notice_peeking(function, dominators);
+}
+
+llvm::SmallVector<llvm::CallInst*> meetings_in_order(llvm::Function& function) {
+  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+  llvm::DenseMap<const llvm::BasicBlock*, unsigned> numbers;
+  for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function))
+    numbers.try_emplace(block, numbers.size());
+  // All of a loop takes the place of its header.
+  const auto place = [&](const llvm::CallInst* call) {
+    llvm::SmallVector<unsigned> path{numbers.lookup(call->getParent())};
+    for (const llvm::Loop* loop = loops.getLoopFor(call->getParent()); loop != nullptr; loop = loop->getParentLoop())
+      path.insert(path.begin(), numbers.lookup(loop->getHeader()));
+    return path;
+  };
+  std::multimap<llvm::SmallVector<unsigned>, llvm::CallInst*> meetings;
+  for (llvm::CallInst* call : calls_of(function, meet_hook)) meetings.emplace(place(call), call);
+  return llvm::to_vector(llvm::make_second_range(meetings));
+}
+
+}  // namespace ascsim::compiler
