@@ -18,6 +18,16 @@ __simt_callee__ inline T update(T* address, T value, T expected = {}) {
 
 }  // namespace ascsim::simt
 
+// A __gm__ pointer would otherwise choose the C API's template, which takes none of the narrow floats.
+#define ASCSIM_IN_GLOBAL(name, T) \
+  __simt_callee__ inline T asc_atomic_##name(__gm__ T* address, T val) { return asc_atomic_##name((T*)address, val); }
+#define ASCSIM_NARROW(T) ASCSIM_IN_GLOBAL(add, T) ASCSIM_IN_GLOBAL(max, T) ASCSIM_IN_GLOBAL(min, T)
+#define ASCSIM_PAIR(T)                                                                                     \
+  ASCSIM_NARROW(T)                                                                                         \
+  ASCSIM_IN_GLOBAL(sub, T)                                                                                 \
+  ASCSIM_IN_GLOBAL(exch, T) __simt_callee__ inline T asc_atomic_cas(__gm__ T* address, T compare, T val) { \
+    return asc_atomic_cas((T*)address, compare, val);                                                      \
+  }
 #define ASCSIM_ATOMIC(name, op, T)                                        \
   __simt_callee__ inline T asc_atomic_##name(T* address, T val) {         \
     return ascsim::simt::update<ascsim::abi::AtomicOp::op>(address, val); \
@@ -43,7 +53,14 @@ ASCSIM_INTEGER(int32_t)
 ASCSIM_INTEGER(int64_t)
 ASCSIM_COUNTER(uint32_t)
 ASCSIM_COUNTER(uint64_t)
+ASCSIM_NARROW(half)
+ASCSIM_NARROW(bfloat16_t)
+ASCSIM_PAIR(half2)
+ASCSIM_PAIR(bfloat16x2_t)
 
+#undef ASCSIM_PAIR
+#undef ASCSIM_NARROW
+#undef ASCSIM_IN_GLOBAL
 #undef ASCSIM_COUNTER
 #undef ASCSIM_INTEGER
 #undef ASCSIM_WORD

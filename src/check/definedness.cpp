@@ -46,6 +46,8 @@ inline Definedness::Place Definedness::place_of(const Access& access) {
   return {shadow.get(), access.operand.address};
 }
 
+Shadow* Definedness::shadow_behind(const Access& access) { return place_of(access).shadow; }
+
 inline bool Definedness::is_defined(const Access& access) {
   const auto [shadow, begin] = place_of(access);
   const events::Footprint& footprint = access.footprint;

@@ -34,6 +34,7 @@ class Definedness final : public events::Observer {
   void on_undefined(const events::Step& step, abi::Steered what, abi::Taint taint) override;
   void on_register_access(events::RegisterAccess& event) override;
   void on_mark(events::MarkRequest& request) override;
+  void on_threads(const events::ThreadRun& /*run*/) override { thread_lines_.clear(); }
   void on_thread_access(events::ThreadAccess& event) override;
   abi::Taint on_missing_lane(const events::Step& step) override;
 
@@ -60,6 +61,7 @@ class Definedness final : public events::Observer {
     return borrowed_[index] != nullptr ? *borrowed_[index] : own_[index];
   }
   Place place_of(const events::Access& access);
+  Shadow* shadow_behind(const events::Access& access);
   bool is_defined(const events::Access& access);
   void assign(const events::Access& access, Tag tag);
   void load(const events::Access& access, Image& image, const abi::Site* reader);
@@ -101,6 +103,7 @@ class Definedness final : public events::Observer {
   std::vector<Tag> marked_;  // and each mark of a register
   Undefined argument_;       // of the API call that is being made
   Undefined operand_;        // of the instructions of that call
+  std::vector<Shadow*> thread_lines_;
   std::vector<Image> images_;
   std::array<std::vector<std::byte>, abi::space_count> stand_ins_;
 };

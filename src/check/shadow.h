@@ -2,8 +2,10 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "check/origins.h"
 
@@ -26,6 +28,11 @@ class Shadow {
 
   [[nodiscard]] bool defined(uint64_t begin, uint64_t end) const {
     return end <= defined_until_.load(std::memory_order_relaxed) || first_undefined(begin, end) == end;
+  }
+  // A quick test for a few bytes, which is also false if they span two words of bits.
+  [[nodiscard]] bool defined_in_word(uint64_t begin, uint64_t end) const {
+    const uint64_t bits = std::atomic_ref(defined_[begin / 64]).load(std::memory_order_relaxed) >> begin % 64;
+    return std::cmp_greater_equal(std::countr_one(bits), end - begin);
   }
   [[nodiscard]] uint64_t first_undefined(uint64_t begin, uint64_t end) const;
   [[nodiscard]] uint64_t first_defined(uint64_t begin, uint64_t end) const;

@@ -33,13 +33,11 @@ void ThreadRaces::on_begin() {
   clock_ = block_met_ = fenced_ = 0;
   touched_ = polled_ = false;
   met_ = {};
-  global_.clear();
-  lines_.clear();
   for (uint64_t word = shared_words_.begin; word < shared_words_.end; ++word) {
     shared_->writes[word] = {};
     shared_->reads[word] = {};
   }
-  shared_words_ = {};
+  shared_words_ = no_words;
 }
 
 uint32_t ThreadRaces::tick() {
@@ -49,6 +47,7 @@ uint32_t ThreadRaces::tick() {
 
 void ThreadRaces::on_threads(const events::ThreadRun& run) {
   run_ = run;
+  lines_.clear();
   met_cores_ = log_.has_met_others();
   if (!run.starts) return;
   if (published_ == nullptr) published_ = &launch_->published();
@@ -79,7 +78,7 @@ void ThreadRaces::on_thread_meeting(const events::ThreadMeeting& event) {
   if (meeting.kind == Kind::device_fence) (*published_)[block_.core().index].writes = now;
 }
 
-bool ThreadRaces::precedes(const Visit& past, const Visit& now) const {
+[[gnu::always_inline]] inline bool ThreadRaces::precedes(const Visit& past, const Visit& now) const {
   if (past.core == now.core) {
     const uint32_t shared_node = (warps + now.thread / warp_threads) >>
                                  std::bit_width(static_cast<uint32_t>(past.thread ^ now.thread) / warp_threads);
@@ -99,48 +98,43 @@ Way ThreadRaces::way_of(const events::ThreadAccess& event) const {
   return warps_fenced_[event.thread / warp_threads] ? Way::fenced_write : Way::write;
 }
 
-Words& ThreadRaces::words_of(const events::ThreadAccess& event) {
-  const events::Access& access = event.access;
-  if (access.space == Space::gm) {
-    Words*& words = global_[event.allocation];
-    if (words == nullptr) words = &launch_->words_of(event.allocation, event.allocation_bytes);
-    return *words;
-  }
-  if (!shared_) shared_.emplace(block_.core().memory(Space::ub).size());
-  const Range words{access.operand.address / 4, (access.operand.address + access.footprint.run_bytes + 3) / 4};
-  shared_words_ = {shared_words_.end == 0 ? words.begin : std::min(shared_words_.begin, words.begin),
-                   std::max(shared_words_.end, words.end)};
-  return *shared_;
+ThreadRaces::Line ThreadRaces::line_of(const events::ThreadAccess& event) {
+  const bool global = event.access.space == Space::gm;
+  if (global && event.allocation_bytes == 0) return {};
+  if (!global && !shared_) shared_.emplace(block_.core().memory(Space::ub).size());
+  return {global ? &launch_->words_of(event.allocation, event.allocation_bytes) : &*shared_,
+          launch_->number_of({event.site, run_.grid, run_.threads})};
 }
 
 void ThreadRaces::on_thread_access(events::ThreadAccess& event) {
   const events::Access& access = event.access;
   const bool global = access.space == Space::gm;
   const Way way = way_of(event);
-  polled_ |= event.polls;
+  if (event.polls) polled_ = true;
   // A load has its value before a later atomic operation can tell another thread to go on.
   if (way == Way::signal || (way == Way::accumulate && global))
     (*published_)[block_.core().index].reads.store(clock_ + 1, std::memory_order_relaxed);
-  if ((global && event.allocation_bytes == 0) || clock_ == Visit::end_of_time) return;
+  if (event.line == lines_.size()) [[unlikely]]
+    lines_.push_back(line_of(event));
+  const Line& line = lines_[event.line];
+  if (line.words == nullptr || clock_ == Visit::end_of_time) return;
 
-  auto line = lines_.find(event.site);
-  if (line == lines_.end())
-    line = lines_.emplace(event.site, launch_->number_of({event.site, run_.grid, run_.threads})).first;
   touched_ = true;
-  Words& words = words_of(event);
   Visit now{
-      static_cast<uint64_t>(block_.core().index), event.thread, line->second, clock_, 0, static_cast<uint64_t>(way)};
+      static_cast<uint64_t>(block_.core().index), event.thread, line.number, clock_, 0, static_cast<uint64_t>(way)};
   const uint64_t begin = access.operand.address - event.allocation;
   const uint64_t end = begin + access.footprint.run_bytes;
+  if (!global) shared_words_ = {std::min(shared_words_.begin, begin / 4), std::max(shared_words_.end, (end + 3) / 4)};
   for (uint64_t word = begin / 4; word * 4 < end; ++word) {
     now.bytes = 0xF << (std::max(begin, 4 * word) % 4) & 0xF >> (4 * word + 4 - std::min(end, 4 * word + 4));
-    const auto lock =
-        global ? std::unique_lock(ThreadShadow::lock_of(event.allocation + 4 * word)) : std::unique_lock<std::mutex>();
-    visit(event, words, word, now, digest_of(event));
+    const auto lock = global ? std::unique_lock(ThreadShadow::lock_of(event.allocation + 4 * word))
+                             : std::unique_lock<ThreadShadow::Lock>();
+    visit(event, *line.words, word, now, digest_of(event));
   }
 }
 
-void ThreadRaces::visit(const events::ThreadAccess& event, Words& words, uint64_t word, Visit now, uint16_t digest) {
+[[gnu::always_inline]] inline void ThreadRaces::visit(const events::ThreadAccess& event, Words& words, uint64_t word,
+                                                      Visit now, uint16_t digest) {
   const auto rivals = [&](const Visit& past) { return (past.bytes & now.bytes) != 0 && !precedes(past, now); };
   Visit& written = words.writes[word];
   const bool unordered = rivals(written);
@@ -166,17 +160,18 @@ void ThreadRaces::visit(const events::ThreadAccess& event, Words& words, uint64_
 }
 
 // The lowest reader stays, and the next one, from another block if there is one.
-void ThreadRaces::keep_read(std::array<Visit, 2>& kept, Visit now) const {
+[[gnu::always_inline]] inline void ThreadRaces::keep_read(std::array<Visit, 2>& kept, Visit now) const {
   std::array<Visit, 3> all{now};
   size_t count = 1;
   for (const Visit& past : kept) {
     if (past.bytes != 0 && !precedes(past, now)) all[count++] = past;
   }
-  std::ranges::sort(std::span(all).first(count), {}, &Visit::rank);
+  if (count > 1) std::ranges::sort(std::span(all).first(count), {}, &Visit::rank);
   kept = {all[0], count == 3 && all[1].core == all[0].core && all[2].core != all[0].core ? all[2] : all[1]};
 }
 
-void ThreadRaces::note(const events::ThreadAccess& event, uint64_t word, const Visit& past, const Visit& now) {
+[[gnu::cold]] void ThreadRaces::note(const events::ThreadAccess& event, uint64_t word, const Visit& past,
+                                     const Visit& now) {
   const auto bytes = static_cast<uint32_t>(past.bytes & now.bytes);
   const uint64_t begin = event.allocation + 4 * word + std::countr_zero(bytes);
   const uint64_t end = event.allocation + 4 * word + std::bit_width(bytes);

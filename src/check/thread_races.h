@@ -3,8 +3,6 @@
 
 #include <bitset>
 
-#include <boost/container/flat_map.hpp>
-
 #include "check/core_log.h"
 #include "check/thread_shadow.h"
 
@@ -28,9 +26,14 @@ class ThreadRaces final : public events::Observer {
  private:
   static constexpr uint32_t warps = abi::block_threads / abi::warp_threads;
 
+  struct Line {
+    Words* words;  // null: no thread writes there
+    uint32_t number;
+  };
+
   uint32_t tick();
   [[nodiscard]] Way way_of(const events::ThreadAccess& event) const;
-  Words& words_of(const events::ThreadAccess& event);
+  Line line_of(const events::ThreadAccess& event);
   [[nodiscard]] bool precedes(const Visit& past, const Visit& now) const;
   void visit(const events::ThreadAccess& event, Words& words, uint64_t word, Visit now, uint16_t digest);
   void keep_read(std::array<Visit, 2>& kept, Visit now) const;
@@ -53,9 +56,9 @@ class ThreadRaces final : public events::Observer {
   bool met_cores_ = false;
 
   std::optional<Words> shared_;
-  Range shared_words_;  // that have been visited
-  boost::container::flat_map<uint64_t, Words*> global_;
-  boost::container::flat_map<const abi::Site*, uint32_t> lines_;
+  static constexpr Range no_words{UINT64_MAX, 0};
+  Range shared_words_ = no_words;  // that have been visited
+  std::vector<Line> lines_;
   ThreadShadow::Races races_;
 };
 

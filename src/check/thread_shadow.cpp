@@ -32,14 +32,6 @@ std::shared_ptr<void> map_zeros(size_t bytes) {
   return {memory, [bytes](void* mapped) { munmap(mapped, bytes); }};
 }
 
-std::mutex& ThreadShadow::lock_of(uint64_t address) {
-  struct alignas(64) Lock {
-    std::mutex mutex;
-  };
-  static std::array<Lock, 509> locks;
-  return locks[address / 128 % locks.size()].mutex;
-}
-
 Words& ThreadShadow::words_of(uint64_t allocation, uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
   return words_.try_emplace(allocation, bytes).first->second;

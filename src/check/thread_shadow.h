@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 #include "check/block.h"
@@ -91,8 +92,23 @@ class ThreadShadow {
 
   explicit ThreadShadow(const abi::Kernel& kernel) : kernel_(kernel) {}
 
+  // It is held for a few instructions, far too few to sleep on.
+  class alignas(64) Lock {
+   public:
+    void lock() {
+      while (held_.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
+    }
+    void unlock() { held_.clear(std::memory_order_release); }
+
+   private:
+    std::atomic_flag held_;
+  };
+
   // Guards the words around an address of Global Memory.
-  static std::mutex& lock_of(uint64_t address);
+  static Lock& lock_of(uint64_t address) {
+    static std::array<Lock, 512> locks;
+    return locks[address / 512 * 0x9E3779B97F4A7C15 >> 55];
+  }
 
   Words& words_of(uint64_t allocation, uint64_t bytes);
   uint32_t number_of(const Line& line);

@@ -20,6 +20,8 @@ struct ThreadRun : Step {
 struct ThreadAccess : Step {
   Access access;
   uint32_t thread = 0;
+  // The same for one site, mode, and buffer or allocation. It counts up from 0 after each ThreadRun.
+  uint32_t line = 0;
   bool signals = false;            // it is volatile, or an atomic exchange: the kinds that threads pass flags with
   bool polls = false;              // it may show the thread what another has done meanwhile
   std::optional<uint64_t> bits{};  // that it stores
@@ -29,7 +31,9 @@ struct ThreadAccess : Step {
   uint64_t allocation = 0;
   uint64_t allocation_bytes = 0;
 
-  abi::Taint loaded = abi::defined_data;  // the answer
+  // The answers.
+  abi::Taint loaded = abi::defined_data;
+  uint64_t defined_end = 0;  // the allocation is defined up to this address
 };
 
 // Some threads of each warp in [first, end) go on together. With a span, all do.

@@ -76,8 +76,6 @@ Threads& Core::threads() {
   return *threads_;
 }
 
-bool Core::in_thread() const { return threads_ != nullptr && threads_->running(); }
-
 bool Core::threads_paused() const { return threads_ != nullptr && threads_->paused(); }
 
 void Core::start(Run& run, int64_t block) {

@@ -76,7 +76,8 @@ class Core final : public isa::Context {
   [[nodiscard]] ScalarUnit& scalar_unit() { return scalar_unit_; }
   [[nodiscard]] VectorFunction& vector_function() { return *vector_function_; }
   [[nodiscard]] Threads& threads();
-  [[nodiscard]] bool in_thread() const;
+  [[nodiscard]] bool in_thread() const { return running_threads_ != nullptr; }
+  [[nodiscard]] Threads* running_threads() const { return running_threads_; }
   [[nodiscard]] Labels& labels() { return labels_; }
   [[nodiscard]] Narrowings& narrowings() { return narrowings_; }
 
@@ -261,6 +262,7 @@ class Core final : public isa::Context {
   Buffers buffers_;
   std::unique_ptr<VectorFunction> vector_function_;
   std::unique_ptr<Threads> threads_;  // null until the core first runs some
+  Threads* running_threads_ = nullptr;
   Labels labels_;
   Narrowings narrowings_;
   Fiber fiber_;

@@ -20,7 +20,6 @@ using events::Mode;
 abi::Window Core::admit_new(uint64_t address, uint64_t bytes, abi::Intent intent, uint64_t bounds,
                             const abi::Site* allocated) {
   const abi::Buffer buffer = buffer_of(bounds, allocated);
-  if (in_thread()) return threads_->admit(address, bytes, intent, buffer);
   if (threads_paused() && !intent.writes) threads_->give_way();
   Space space = intent.space;
   if (space == Space::none) {
@@ -102,6 +101,8 @@ std::byte* Core::touch_uncached(const Access& access) {
 // Scalar loops come here for each access, so the common case stays within this function.
 ascsim::abi::Window ascsim::abi::admit(uint64_t address, uint64_t bytes, Intent intent, const Site* site,
                                        uint64_t bounds, const Site* allocated) {
+  if (machine::Threads* threads = machine::Core::current().running_threads())
+    return threads->admit(address, bytes, intent, site, bounds, allocated);
   if (machine::Core::current().scalar_unit().continues(address, bytes, intent, site, bounds)) return {};
   return machine::Core::admit_scalar(address, bytes, intent, site, bounds, allocated);
 }

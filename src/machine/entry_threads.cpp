@@ -9,7 +9,7 @@ namespace {
 using machine::Core;
 
 // The compiler refuses such calls where it can see them, but not across sources.
-machine::Threads& in_thread(const abi::Site* site) {
+machine::Threads& calling_threads(const abi::Site* site) {
   Core& core = Core::enter(site);
   if (!core.in_thread()) core.fail(abi::Fault::bad_parameter, "is for SIMT threads, and is called by SIMD code");
   return core.threads();
@@ -31,15 +31,15 @@ abi::Turn abi::next_turn() { return Core::current().threads().next_turn(); }
 
 uint64_t abi::meet(uint64_t /*value*/, uint32_t /*operand*/, Meeting::Kind kind, Type /*type*/, uint32_t /*span*/,
                    const Site* site) {
-  in_thread(site).meet_in_place(kind);
+  calling_threads(site).meet_in_place(kind);
   return 0;
 }
 
 uint64_t abi::update(void* address, uint64_t value, uint64_t expected, AtomicOp op, Type type, uint32_t bytes,
                      bool result_used, uint64_t bounds, const Site* allocated, const Site* site) {
   const auto at = reinterpret_cast<uintptr_t>(address);
-  return in_thread(site).update(at, {op, type, at, value, expected}, bytes, result_used,
-                                machine::buffer_of(bounds, allocated));
+  return calling_threads(site).update(at, {op, type, at, value, expected}, bytes, result_used,
+                                      machine::buffer_of(bounds, allocated));
 }
 
 void abi::recurse(int32_t bytes, const Site* site) {

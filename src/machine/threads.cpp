@@ -47,6 +47,8 @@ report::Note stack_advice(std::string_view key) {
 
 Threads::Threads(Core& core) : core_(core), table_(new abi::ThreadTable), fiber_([this] { run_code(); }) {}
 
+bool Threads::paused() const { return code_ != nullptr && !core_.in_thread(); }
+
 void Threads::abandon() {
   pauses_ = scalar_loads_ = 0;
   if (code_ == nullptr) return;
@@ -111,7 +113,12 @@ void Threads::call(const abi::ThreadCode& code, abi::Extent threads, std::span<c
 void Threads::number_threads(abi::Extent threads) {
   if (std::memcmp(&numbered_, &threads, sizeof(threads)) == 0) return;
   numbered_ = threads;
-  for (uint32_t rank = 0; rank < volume(threads); ++rank) table_->indices[rank] = place_of(rank, threads);
+  for (uint32_t rank = 0; rank < volume(threads); ++rank) {
+    const abi::Extent place = place_of(rank, threads);
+    table_->indices[0][rank] = place.x;
+    table_->indices[1][rank] = place.y;
+    table_->indices[2][rank] = place.z;
+  }
 }
 
 // Assumed: in a fused kernel, blockIdx and gridDim count vector cores, as GetBlockIdx() does.
@@ -126,7 +133,7 @@ void Threads::start(const abi::ThreadCode& code, abi::Extent threads, std::span<
   number_threads(threads);
   const std::span next(table_->next, volume(threads));
   std::ranges::fill(next, 0);
-  turns_.reset(next, code.meetings);
+  turns_.reset(next, code.meetings, code.fetches);
   frames_.resize(std::max(frames_.size(), next.size() * code.frame_bytes));
   arguments_.assign(arguments.begin(), arguments.end());
   targets_.resize(code.target_count);
@@ -161,13 +168,14 @@ void Threads::resume() {
   core_.scalar_unit().void_windows();
   const uint64_t scalars_top =
       std::exchange(view.stack_top, reinterpret_cast<uintptr_t>(std::to_address(fiber_.stack().end())));
-  running_ = true;
+  lines_.clear();
+  core_.running_threads_ = this;
   bool alive = fiber_.resume();
   while (std::exchange(suspending_, false)) {
     core_.fiber_.suspend();
     alive = fiber_.resume();
   }
-  running_ = false;
+  core_.running_threads_ = nullptr;
   view.stack_top = scalars_top;
   core_.scalar_unit().void_windows();
   if (!alive) code_ = nullptr;
@@ -209,7 +217,7 @@ abi::Turn Threads::next_turn() {
     fiber_.suspend();
     if (abandoned_) throw Abandoned{};
   }
-  if (meeting.kind > Kind::spin) settle(*group);
+  if (meeting.kind >= Kind::step) settle(*group);
   return turns_.next_run();
 }
 

@@ -27,8 +27,7 @@ class Threads {
 
   void call(const abi::ThreadCode& code, abi::Extent threads, std::span<const std::byte> arguments);
 
-  [[nodiscard]] bool running() const { return running_; }
-  [[nodiscard]] bool paused() const { return code_ != nullptr && !running_; }
+  [[nodiscard]] bool paused() const;
 
   // Runs paused threads until they end, or pause again.
   void resume();
@@ -46,7 +45,8 @@ class Threads {
   void meet_in_place(abi::Meeting::Kind kind);
 
   // In thread_accesses.cpp.
-  abi::Window admit(uint64_t address, uint64_t bytes, abi::Intent intent, abi::Buffer buffer);
+  abi::Window admit(uint64_t address, uint64_t bytes, abi::Intent intent, const abi::Site* site, uint64_t bounds,
+                    const abi::Site* allocated);
   uint64_t update(uint64_t address, const abi::ScalarAtomic& atomic, uint32_t bytes, bool result_used,
                   abi::Buffer buffer);
 
@@ -54,6 +54,14 @@ class Threads {
   void sign_findings(size_t first);
 
  private:
+  // A line's accesses to one buffer or allocation. The host addresses of [begin, end) are legal for them.
+  struct Line {
+    uint64_t begin;
+    uint64_t end;
+    uint64_t base;
+    events::ThreadAccess event;
+  };
+
   void start(const abi::ThreadCode& code, abi::Extent threads, std::span<const std::byte> arguments);
   void require_room(const abi::ThreadCode& code, abi::Extent threads);
   void number_threads(abi::Extent threads);
@@ -62,9 +70,9 @@ class Threads {
   [[noreturn]] void fail_divergent(uint32_t waiting, uint32_t absent);
   [[nodiscard]] std::string name(uint32_t thread) const;
 
-  events::ThreadAccess check(uint64_t address, uint64_t bytes, uint32_t alignment, events::Mode mode,
-                             abi::Buffer buffer);
-  void report(events::ThreadAccess& event);
+  Line& line_of(uint64_t address, uint64_t bytes, events::Mode mode, abi::Buffer buffer);
+  uint32_t check(uint64_t address, uint64_t bytes, events::Mode mode, abi::Buffer buffer);  // gives the line's number
+  void locate(events::ThreadAccess& event);
 
   Core& core_;
   std::unique_ptr<abi::ThreadTable> table_;
@@ -73,6 +81,8 @@ class Threads {
   std::vector<std::byte> arguments_;
   std::vector<std::byte> frames_;
   std::vector<uint64_t> targets_;  // an address in each allocation that the threads may write
+  std::vector<Line> lines_;
+  std::array<uint32_t, 512> recent_lines_{};  // by a hash of the site
   const abi::ThreadCode* code_ = nullptr;
   const abi::Site* site_ = nullptr;  // of the call
   uint32_t stack_bytes_ = 0;
@@ -80,12 +90,12 @@ class Threads {
   uint32_t spins_ = 0;
   uint32_t pauses_ = 0;
   uint32_t scalar_loads_ = 0;
-  bool spun_ = false;  // in this round
-  bool running_ = false;
+  bool spun_ = false;        // in this round
   bool suspending_ = false;  // the whole core, and not just the threads
   bool abandoned_ = false;
   std::exception_ptr failure_;
   Fiber fiber_;
+  std::span<const std::byte> stack_ = fiber_.stack();
 };
 
 }  // namespace ascsim::machine

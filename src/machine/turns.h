@@ -22,7 +22,9 @@ class Turns {
   };
 
   // `next` says where each thread waits.
-  void reset(std::span<const uint16_t> next, const abi::Meeting* meetings) {
+  void reset(std::span<const uint16_t> next, const abi::Meeting* meetings, bool fetches) {
+    fetches_ = fetches;
+    batch_ = {};
     next_ = next;
     meetings_ = meetings;
     position_ = 0;
@@ -34,11 +36,12 @@ class Turns {
   std::optional<Group> next_group();
 
   // The last group's threads, as runs of neighbours.
-  [[nodiscard]] bool in_group() const { return pending_.lanes != 0; }
+  [[nodiscard]] bool in_group() const { return pending_.lanes != 0 || batch_fetches(); }
   abi::Turn next_run();
 
  private:
   [[nodiscard]] bool all_wait_at(uint16_t meeting, uint32_t first, uint32_t end) const;
+  [[nodiscard]] bool batch_fetches() const;
   [[nodiscard]] std::optional<Group> group_of_warp(uint32_t first) const;
 
   std::span<const uint16_t> next_;
@@ -46,6 +49,8 @@ class Turns {
   uint32_t position_ = 0;  // in the round
   bool moved_ = false;     // in this round
   Group pending_{};
+  bool fetches_ = false;
+  abi::Turn batch_{};  // the last, if it is to go on through its prefetches before the rest of its group starts
 };
 
 }  // namespace ascsim::machine

@@ -12,7 +12,9 @@ inline constexpr uint32_t block_threads = 2048;
 // Threads with no span meet those of their warp that have come the same way.
 struct Meeting {
   enum class Kind : uint8_t {
-    step,   // the compiler's own: it only keeps the lanes together
+    pace,   // the compiler's own, for the host's caches: it orders nothing
+    fetch,  // the same, between a prefetch and its access
+    step,   // the compiler's own too, which keeps the lanes together
     spin,   // the same, at the end of a loop that may be waiting for other threads
     fence,  // of the block's memory accesses
     device_fence,
@@ -41,6 +43,9 @@ ASCSIM_ENTRY uint64_t update(void* address, uint64_t value, uint64_t expected, A
                              bool result_used = true, uint64_t bounds = 0, const Site* allocated = nullptr,
                              const Site* site = here()) __asm__("ascsim_update");
 
+// The compiler replaces this with a constant, for the calls that both threads and SIMD code make.
+ASCSIM_ENTRY bool in_thread() __asm__("ascsim.in_thread");
+
 // The thread's number within its block.
 ASCSIM_ENTRY uint32_t thread_rank() __asm__("ascsim.thread_rank");
 
@@ -48,7 +53,7 @@ ASCSIM_ENTRY uint32_t thread_rank() __asm__("ascsim.thread_rank");
 struct ThreadTable {
   static constexpr uint16_t returned = UINT16_MAX;
 
-  Extent indices[block_threads];
+  uint32_t indices[3][block_threads];
   uint16_t next[block_threads];    // the meeting that it waits at. All start at 0.
   uint64_t values[block_threads];  // what it brings there, and then what it takes away
   uint32_t operands[block_threads];
@@ -66,6 +71,7 @@ struct ThreadCode {
   uint32_t frame_bytes;
   uint32_t stack_bytes;  // that a thread needs on the chip, at the least
   uint32_t most_threads;
+  bool fetches;  // it has meetings of that kind
 };
 
 // The compiler replaces this with the code of `body`, which one thread runs on a copy of the arguments.

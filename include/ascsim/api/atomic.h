@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/abi/atomic.h"
+#include "ascsim/abi/threads.h"
 #include "ascsim/api/types.h"
 
 namespace AscendC {
@@ -29,6 +30,9 @@ constexpr abi::Type atomic_type(AscendC::AtomicDtype type) {
 
 template <class T>
 __aicore__ inline T update(abi::AtomicOp op, __gm__ T* address, T value, T expected = 0) {
+  if (abi::in_thread())
+    return scalar_from_bits<T>(
+        abi::update(address, scalar_bits(value), scalar_bits(expected), op, type_of<T>, sizeof(T)));
   return scalar_from_bits<T>(abi::issue(abi::ScalarAtomic{op, type_of<T>, reinterpret_cast<uint64_t>(address),
                                                           scalar_bits(value), scalar_bits(expected)}));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/abi/arrays.h"
+#include "ascsim/abi/threads.h"
 #include "ascsim/api/cache.h"
 #include "ascsim/api/system.h"
 #include "ascsim/c/one_chip.h"
@@ -45,7 +46,9 @@ ASCSIM_LACKING_CALL(int64_t, asc_get_status, ())
 ASCSIM_LACKING_CALL(int64_t, asc_get_smmu_tag_version, ())
 ASCSIM_LACKING_CALL(int64_t, asc_get_sys_virtual_base, ())
 
-__aicore__ inline void asc_dcci_single(__gm__ void* dst) { dcci(dst, SINGLE_CACHE_LINE); }
+__aicore__ inline void asc_dcci_single(__gm__ void* dst) {
+  ascsim::abi::in_thread() ? ascsim::abi::preload_cache(reinterpret_cast<uint64_t>(dst)) : dcci(dst, SINGLE_CACHE_LINE);
+}
 __aicore__ inline void asc_ub_dcci_single(__ubuf__ void* dst) { dcci(dst, SINGLE_CACHE_LINE, CACHELINE_UB); }
 __aicore__ inline void asc_dcci_entire_out() { ascsim::abi::flush_cache({}, true, ascsim::abi::Space::gm); }
 __aicore__ inline void asc_dcci_entire_all() { asc_dcci_entire_out(); }

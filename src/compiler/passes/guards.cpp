@@ -6,6 +6,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/passes/hooks.h"
+#include "compiler/passes/threads.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -66,6 +67,7 @@ llvm::SmallVector<Instruction*> long_loops(llvm::Function& function, llvm::Funct
   llvm::SmallVector<Instruction*> branches;
   for (const auto& [from, to] : edges) {
     const llvm::Loop* loop = analyses.getResult<llvm::LoopAnalysis>(function).getLoopFor(to);
+    if (loop != nullptr && llvm::findOptionMDForLoop(loop, turn_loop_option) != nullptr) continue;
     if (loop != nullptr && loop->isInnermost() && loop->getHeader() == to) {
       auto& evolution = analyses.getResult<llvm::ScalarEvolutionAnalysis>(function);
       const llvm::SCEV* trips = evolution.getSymbolicMaxBackedgeTakenCount(loop);

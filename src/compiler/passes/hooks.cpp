@@ -144,12 +144,16 @@ Value* Hooks::new_word() {
 }
 
 // Windows are kept with this added, so that one comparison also finds that the era, or the tensor, is another.
+// A thread's windows need no era: with checks on, it gets them only on memory that no thread changes.
 Value* Hooks::window_key(IRBuilder<>& builder, const MemoryUse& use) {
   llvm::Type* word = builder.getInt64Ty();
-  llvm::LoadInst* machines = unchecked(builder.CreateLoad(word, view_member(offsetof(abi::CoreView, era))));
-  keep_apart(*machines);
-  if (own_era_ == nullptr) own_era_ = new_word();
-  Value* era = builder.CreateAdd(machines, unchecked(builder.CreateLoad(word, own_era_)));
+  Value* era = builder.getInt64(0);
+  if (!is_thread_function(function_)) {
+    llvm::LoadInst* machines = unchecked(builder.CreateLoad(word, view_member(offsetof(abi::CoreView, era))));
+    keep_apart(*machines);
+    if (own_era_ == nullptr) own_era_ = new_word();
+    era = builder.CreateAdd(machines, unchecked(builder.CreateLoad(word, own_era_)));
+  }
   if (use.element == nullptr) return era;
   Value* tensor = builder.CreateAdd(use.element->getArgOperand(tensor_bounds),
                                     builder.CreateZExt(use.element->getArgOperand(tensor_space), builder.getInt64Ty()));
@@ -237,7 +241,8 @@ Value* Hooks::check_window(const MemoryUse& use, Instruction* before, Value* add
   Value* key = window_key(builder, use);
   Value* offset = builder.CreateSub(builder.CreateAdd(address, key), unchecked(builder.CreateLoad(word, begin)));
   Value* outside = builder.CreateICmpUGE(offset, unchecked(builder.CreateLoad(word, starts)));
-  if (stored != nullptr) outside = builder.CreateOr(outside, builder.CreateICmpUGT(stored, defined));
+  const bool minds_taint = stored != nullptr && !is_thread_function(function_);
+  if (minds_taint) outside = builder.CreateOr(outside, builder.CreateICmpUGT(stored, defined));
   llvm::BasicBlock* inside = before->getParent();
   builder.SetInsertPoint(rarely(outside, before, true));
   Value* window = admit(builder, use, address, space, stored);
@@ -249,7 +254,7 @@ Value* Hooks::check_window(const MemoryUse& use, Instruction* before, Value* add
       builder.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, size, builder.CreateSub(bytes, builder.getInt64(1))),
       starts));
   // Storing an undefined value ends the machine's era, which the optimiser may be keeping in a register.
-  if (stored != nullptr) {
+  if (minds_taint) {
     Value* step = builder.CreateSelect(builder.CreateICmpUGT(stored, defined), builder.getInt64(0xC2B2AE3D27D4EB4F),
                                        builder.getInt64(0));
     unchecked(builder.CreateStore(builder.CreateAdd(unchecked(builder.CreateLoad(word, own_era_)), step), own_era_));

@@ -66,6 +66,7 @@ void show_builtins(llvm::Module& module);
 void lower_dialect(llvm::Module& module);
 void take_turns(llvm::Module& module);
 void guard_optimised_code(llvm::Module& module, llvm::FunctionAnalysisManager& analyses);
+void sink_thread_numbers(llvm::Module& module);
 void attach_variables(llvm::Module& module);
 
 // Makes the object file tell the runtime its chip and variables as it loads.

@@ -62,6 +62,7 @@ void add_last_steps(llvm::ModulePassManager& passes, llvm::OptimizationLevel /*l
     passes.addPass(Step(watch_aicpu_code));
   } else if (pass_options().side != Side::host) {
     passes.addPass(Step(guard_optimised_code));
+    passes.addPass(Step(sink_thread_numbers));
     passes.addPass(Step(attach_variables));
   }
   if (!pass_options().keep_debug_info) passes.addPass(Step(strip_line_tables));

@@ -2,6 +2,7 @@
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/passes/hooks.h"
 #include "compiler/passes/threads.h"
@@ -63,6 +64,19 @@ bool is_thread_builtin(const Value& value) {
          llvm::any_of(builtins, [&](const Builtin& builtin) { return value.getName() == symbol(builtin); });
 }
 
+bool is_varying_builtin(const llvm::Instruction& instruction) {
+  return calls(instruction, index_marker) || calls(instruction, rank_marker);
+}
+
+void settle_side(llvm::Function& function) {
+  const llvm::SmallVector<llvm::CallInst*> questions = calls_of(function, "ascsim.in_thread");
+  for (llvm::CallInst* call : questions) {
+    call->replaceAllUsesWith(llvm::ConstantInt::getBool(call->getType(), is_thread_function(function)));
+    call->eraseFromParent();
+  }
+  if (!questions.empty()) llvm::removeUnreachableBlocks(function);
+}
+
 bool is_uniform_builtin(const llvm::Instruction& instruction) { return calls(instruction, view_marker); }
 
 void copy_builtins(llvm::Function& function) {
@@ -119,10 +133,10 @@ void lower_builtins(llvm::Function& function, Sites& sites, Value* rank) {
         Value* table = is_thread_function(function)
                            ? static_cast<Value*>(function.getArg(1))
                            : member(builder.getPtrTy(checked_space), offsetof(abi::CoreView, threads));
-        Value* indices = builder.CreatePtrAdd(table, builder.getInt64(offsetof(abi::ThreadTable, indices) + offset));
-        value = builder.CreateLoad(call->getType(),
-                                   builder.CreateGEP(llvm::ArrayType::get(call->getType(), axes.size()), indices,
-                                                     builder.CreateZExt(value, builder.getInt64Ty())));
+        Value* indices = builder.CreatePtrAdd(
+            table, builder.getInt64(offsetof(abi::ThreadTable, indices) + offset * abi::block_threads));
+        value = builder.CreateLoad(call->getType(), builder.CreateGEP(call->getType(), indices,
+                                                                      builder.CreateZExt(value, builder.getInt64Ty())));
       }
       call->replaceAllUsesWith(value);
       call->eraseFromParent();

@@ -2,6 +2,8 @@
 // pointers to variables, their bounds checks and their debug information stay as they are.
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -37,9 +39,48 @@ bool is_used_elsewhere(const Instruction& instruction) {
   });
 }
 
+void copy_variable(const llvm::AllocaInst& variable, llvm::Value* to, llvm::Value* from, Instruction& before) {
+  llvm::IRBuilder<> builder(&before);
+  builder.SetCurrentDebugLocation({});
+  llvm::Type* type = variable.getAllocatedType();
+  if (type->isSingleValueType() && !variable.isArrayAllocation()) {
+    builder.CreateAlignedStore(builder.CreateAlignedLoad(type, from, llvm::Align(1)), to, llvm::Align(1));
+  } else {
+    builder.CreateMemCpy(to, {}, from, {},
+                         variable.getAllocationSize(before.getDataLayout()).value_or(llvm::TypeSize::getZero()));
+  }
+}
+
+// All threads make the same trips of a loop that has one way out, and a barrier in every trip. So what they compute
+// from its counters and from the kernel's arguments is the same for all.
+llvm::SmallPtrSet<const Instruction*, 8> uniform_among(llvm::ArrayRef<Instruction*> values, llvm::Function& function,
+                                                       llvm::ArrayRef<Cut> cuts) {
+  const llvm::DominatorTree dominators(function);
+  const llvm::LoopInfo loops(dominators);
+  const auto may_differ = [&](const Instruction& source) {
+    const BasicBlock* block = source.getParent();
+    if (block->isEntryBlock()) return llvm::isa<llvm::AllocaInst>(source);
+    if (!llvm::isa<llvm::PHINode>(source))
+      return !llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::CmpInst, llvm::SelectInst, llvm::GetElementPtrInst>(
+          source);
+    const llvm::Loop* loop = loops.getLoopFor(block);
+    return !loops.isLoopHeader(block) || !block->hasNPredecessors(2) || loop->getExitingBlock() == nullptr ||
+           llvm::none_of(cuts, [&](const Cut& cut) {
+             return cut.whole_block && loop->contains(cut.before) &&
+                    dominators.dominates(cut.before, loop->getLoopLatch());
+           });
+  };
+  llvm::SmallPtrSet<const Instruction*, 8> uniform;
+  if (llvm::none_of(cuts, [](const Cut& cut) { return cut.whole_block; })) return uniform;
+  for (const Instruction* value : values) {
+    if (!derives_from(value, may_differ)) uniform.insert(value);
+  }
+  return uniform;
+}
+
 }  // namespace
 
-Frames::Frames(llvm::Function& function, llvm::ArrayRef<BasicBlock*> shared) {
+Frames::Frames(llvm::Function& function, llvm::ArrayRef<BasicBlock*> shared, llvm::ArrayRef<Cut> cuts) {
   BasicBlock& entry = function.getEntryBlock();
   for (Instruction& instruction : entry) {
     auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
@@ -55,7 +96,11 @@ Frames::Frames(llvm::Function& function, llvm::ArrayRef<BasicBlock*> shared) {
     if (auto* merge = llvm::dyn_cast<llvm::PHINode>(&instruction)) merges.push_back(merge);
   }
   llvm::SmallVector<llvm::AllocaInst*> demoted;
-  for (Instruction* value : values) demoted.push_back(llvm::DemoteRegToStack(*value));
+  const auto uniform = uniform_among(values, function, cuts);
+  for (Instruction* value : values) {
+    demoted.push_back(llvm::DemoteRegToStack(*value));
+    if (uniform.contains(value)) uniform_.insert(demoted.back());
+  }
   for (llvm::PHINode* merge : merges) demoted.push_back(llvm::DemotePHIToStack(merge));
   for (llvm::AllocaInst* variable : demoted) {
     if (variable != nullptr) follow(*variable, false);
@@ -90,7 +135,8 @@ void Frames::follow(llvm::AllocaInst& variable, bool debugged) {
   }
 }
 
-uint32_t Frames::keep_across(llvm::ArrayRef<Cut> cuts, llvm::ArrayRef<BasicBlock*> blocks, llvm::Value* frame) {
+uint32_t Frames::keep_across(llvm::ArrayRef<Cut> cuts, llvm::ArrayRef<BasicBlock*> blocks, llvm::Value* frame,
+                             BasicBlock& turn) {
   const BitVector none(variables_.size());
   BitVector escaped = none;
   for (const unsigned number : escaped_) escaped.set(number);
@@ -140,23 +186,28 @@ uint32_t Frames::keep_across(llvm::ArrayRef<Cut> cuts, llvm::ArrayRef<BasicBlock
     llvm::AllocaInst* variable = variables_[number];
     const uint64_t bytes = variable->getAllocationSize(layout).value_or(llvm::TypeSize::getZero());
     const uint64_t offset = llvm::alignTo(frame_bytes, std::clamp<uint64_t>(llvm::bit_floor(bytes), 1, 8));
-    frame_bytes = offset + bytes;
-    const auto copy = [&](Instruction& before, bool saves) {
-      llvm::IRBuilder<> builder(&before);
-      builder.SetCurrentDebugLocation({});
-      llvm::Value* slot = builder.CreatePtrAdd(frame, builder.getInt64(offset));
-      const auto [to, from] = saves ? std::pair<llvm::Value*, llvm::Value*>(slot, variable)
-                                    : std::pair<llvm::Value*, llvm::Value*>(variable, slot);
-      if (variable->getAllocatedType()->isSingleValueType() && !variable->isArrayAllocation()) {
-        builder.CreateAlignedStore(builder.CreateAlignedLoad(variable->getAllocatedType(), from, llvm::Align(1)), to,
-                                   llvm::Align(1));
-      } else {
-        builder.CreateMemCpy(to, {}, from, {}, bytes);
-      }
+    // One turn takes the whole block on from a barrier. So a uniform variable needs just its old value and its new one.
+    llvm::AllocaInst* newer = nullptr;
+    llvm::AllocaInst* older = nullptr;
+    if (uniform_.contains(variable) &&
+        llvm::all_of(cuts, [&](const Cut& cut) { return cut.whole_block || !live.at(cut.after)[number]; })) {
+      llvm::IRBuilder<> builder(variable);
+      newer = builder.CreateAlloca(variable->getAllocatedType());
+      older = builder.CreateAlloca(variable->getAllocatedType());
+      copy_variable(*variable, older, newer, *turn.getTerminator());
+    } else {
+      frame_bytes = offset + bytes;
+    }
+    const auto slot = [&](llvm::AllocaInst* common, Instruction& before) {
+      return common != nullptr ? common
+                               : llvm::IRBuilder<>(&before).CreatePtrAdd(
+                                     frame, llvm::ConstantInt::get(layout.getIndexType(frame->getType()), offset));
     };
     for (const Cut& cut : cuts) {
-      if (saved[cut.before][number]) copy(*cut.before->getTerminator(), true);
-      if (restored[cut.after][number] || escaped[number]) copy(cut.after->front(), false);
+      Instruction& leaving = *cut.before->getTerminator();
+      Instruction& back = cut.after->front();
+      if (saved[cut.before][number]) copy_variable(*variable, slot(newer, leaving), variable, leaving);
+      if (restored[cut.after][number] || escaped[number]) copy_variable(*variable, variable, slot(older, back), back);
     }
   }
   return llvm::alignTo(frame_bytes, 8);

@@ -234,13 +234,15 @@ llvm::Constant* describe(Function& function, uint32_t most_threads, Sites& sites
           {&function, sites.of(function), null,
            targets ? private_constant(module, llvm::ConstantDataArray::get(module.getContext(), *targets)) : null,
            builder.getInt32(targets ? targets->size() : 0), builder.getInt32(0),
-           builder.getInt32(least_stack_bytes(function, most_threads)), builder.getInt32(most_threads)}));
+           builder.getInt32(least_stack_bytes(function, most_threads)), builder.getInt32(most_threads),
+           builder.getInt8(0)}));
 }
 
 llvm::Constant* gather(Function& body, const Function& started, Sites& sites, llvm::FunctionAnalysisManager& analyses) {
   const uint32_t most_threads = started.getFnAttributeAsParsedInteger(bound_attribute);
   Function& function = *wrap(body, started);
   inline_everything(function);
+  settle_side(function);
   refuse_simd_calls(function);
   count_recursion(function, most_threads, sites);
   copy_builtins(function);
@@ -254,6 +256,7 @@ llvm::Constant* gather(Function& body, const Function& started, Sites& sites, ll
   flush_division_operands(function);
   clamp_conversions(function);
   add_meetings(function, sites);
+  pace_threads(function, sites);
   analyses.clear(function, function.getName());
   return code;
 }
@@ -283,7 +286,9 @@ void gather_threads(llvm::Module& module, llvm::FunctionAnalysisManager& analyse
 
 void give_builtins(llvm::Module& module) {
   for (Function& function : module) {
-    if (!function.isDeclaration() && !is_thread_function(function)) copy_builtins(function);
+    if (function.isDeclaration() || is_thread_function(function)) continue;
+    settle_side(function);
+    copy_builtins(function);
   }
 }
 

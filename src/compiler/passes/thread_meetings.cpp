@@ -20,14 +20,6 @@ using llvm::Instruction;
 using llvm::Value;
 using Kind = abi::Meeting::Kind;
 
-void add_meeting(Kind kind, Instruction& before, llvm::Constant* site) {
-  llvm::IRBuilder<> builder(&before);
-  const std::array<Value*, 6> arguments{
-      builder.getInt64(0), builder.getInt32(0), builder.getInt8(static_cast<uint8_t>(kind)),
-      builder.getInt8(0),  builder.getInt32(0), site};
-  call_hook(builder, meet_hook, builder.getInt64Ty(), arguments);
-}
-
 bool is_shared(const Instruction& access) {
   return llvm::isa<llvm::LoadInst, llvm::StoreInst>(access) && llvm::getLoadStoreAddressSpace(&access) != 0;
 }
@@ -105,6 +97,14 @@ void close_loop(llvm::Loop& loop, llvm::DominatorTree& dominators, llvm::LoopInf
 }
 
 }  // namespace
+
+void add_meeting(Kind kind, Instruction& before, llvm::Constant* site) {
+  llvm::IRBuilder<> builder(&before);
+  const std::array<Value*, 6> arguments{
+      builder.getInt64(0), builder.getInt32(0), builder.getInt8(static_cast<uint8_t>(kind)),
+      builder.getInt8(0),  builder.getInt32(0), site};
+  call_hook(builder, meet_hook, builder.getInt64Ty(), arguments);
+}
 
 void add_meetings(llvm::Function& function, Sites& sites) {
   llvm::DominatorTree dominators(function);

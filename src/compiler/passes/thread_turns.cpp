@@ -2,8 +2,16 @@
 //
 //   for (Turn turn; (turn = next_turn()).meeting != returned;)
 //     for (thread = turn.first; thread < turn.end; ++thread) go on from turn.meeting, until the next meeting
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/pass_options.h"
 #include "compiler/passes/hooks.h"
@@ -39,12 +47,13 @@ class Turns {
     llvm::SmallVector<llvm::Constant*> descriptions{describe(nullptr)};
     llvm::SmallVector<Cut> cuts;
     for (const auto [call, after] : llvm::zip(meetings, resumptions)) {
-      cuts.push_back({after->getSinglePredecessor(), after});
+      cuts.push_back({after->getSinglePredecessor(), after,
+                      llvm::cast<llvm::ConstantInt>(call->getArgOperand(meet_span))->equalsInt(abi::block_threads)});
       descriptions.push_back(describe(call));
       exchange(*call, cuts.back());
     }
     std::optional<Frames> frames;
-    if (!cuts.empty()) frames.emplace(function_, own_);
+    if (!cuts.empty()) frames.emplace(function_, own_, cuts);
 
     llvm::SmallVector<BasicBlock*> blocks;
     for (BasicBlock& block : llvm::drop_begin(function_)) {
@@ -56,13 +65,14 @@ class Turns {
       leave(*cut.before, index + 1);
       dispatch_->addCase(IRBuilder<>(dispatch_).getInt16(index + 1), cut.after);
     }
-    const uint32_t frame_bytes = frames ? frames->keep_across(cuts, blocks, frame_) : 0;
+    const uint32_t frame_bytes = frames ? frames->keep_across(cuts, blocks, frame_, *own_[0]) : 0;
     frame_offset_->setOperand(1, llvm::ConstantInt::get(frame_offset_->getType(), frame_bytes));
     // A variable's life may now span a cut, which these marks cannot say.
     for (Instruction& each : llvm::make_early_inc_range(llvm::instructions(function_))) {
       if (!cuts.empty() && each.isLifetimeStartOrEnd()) each.eraseFromParent();
     }
     lower_builtins(function_, sites_, rank_);
+    if (!function_.hasOptNone()) copy_loop_for_each_meeting();
     complete_code(descriptions, frame_bytes);
   }
 
@@ -85,7 +95,8 @@ class Turns {
     Value* meeting = builder.CreateTrunc(turn, builder.getInt16Ty());
     Value* first = builder.CreateAnd(builder.CreateLShr(turn, 8 * offsetof(abi::Turn, first)), UINT16_MAX);
     Value* end = builder.CreateLShr(turn, 8 * offsetof(abi::Turn, end));
-    builder.CreateCondBr(builder.CreateICmpEQ(meeting, builder.getInt16(ThreadTable::returned)), done, head);
+    choice_ = builder.CreateSwitch(meeting, head);
+    choice_->addCase(builder.getInt16(ThreadTable::returned), done);
 
     builder.SetInsertPoint(head);
     llvm::PHINode* thread = builder.CreatePHI(builder.getInt64Ty(), 2);
@@ -99,11 +110,46 @@ class Turns {
 
     builder.SetInsertPoint(tail);
     Value* next = builder.CreateNUWAdd(thread, builder.getInt64(1));
-    builder.CreateCondBr(builder.CreateICmpULT(next, end), head, ask,
-                         llvm::MDBuilder(function_.getContext()).createBranchWeights(abi::warp_threads, 1));
+    mark_loop(*builder.CreateCondBr(builder.CreateICmpULT(next, end), head, ask,
+                                    llvm::MDBuilder(function_.getContext()).createBranchWeights(abi::warp_threads, 1)));
     thread->addIncoming(first, ask);
     thread->addIncoming(next, tail);
     IRBuilder<>(done).CreateRetVoid();
+  }
+
+  static void mark_loop(Instruction& latch) {
+    llvm::LLVMContext& context = latch.getContext();
+    const auto option = [&](llvm::StringRef name) {
+      return llvm::MDNode::get(context, llvm::MDString::get(context, name));
+    };
+    latch.setMetadata(llvm::LLVMContext::MD_loop,
+                      llvm::makePostTransformationMetadata(context, nullptr, {}, {option(turn_loop_option)}));
+  }
+
+  // A loop of its own spares each thread the dispatch. Meetings may share much code, so the copies have a budget.
+  void copy_loop_for_each_meeting() {
+    const auto [ask, head, tail, done] = own_;
+    int64_t budget = 2 * static_cast<int64_t>(function_.getInstructionCount());
+    for (auto each = dispatch_->case_begin(); each != dispatch_->case_end();) {
+      llvm::SmallSetVector<BasicBlock*, 16> region;
+      region.insert(head);
+      region.insert(tail);
+      region.insert(each->getCaseSuccessor());
+      for (size_t i = 2; i < region.size(); ++i) {
+        region.insert_range(llvm::successors(region[i]));
+        budget -= static_cast<int64_t>(region[i]->size());
+      }
+      if (budget < 0) return;
+      llvm::ValueToValueMapTy copies;
+      llvm::SmallVector<BasicBlock*> blocks;
+      for (const BasicBlock* block : region)
+        copies[block] = blocks.emplace_back(llvm::CloneBasicBlock(block, copies, "", &function_));
+      llvm::ReplaceInstWithInst(blocks[0]->getTerminator(), llvm::BranchInst::Create(blocks[2]));
+      llvm::remapInstructionsInBlocks(blocks, copies);
+      mark_loop(*blocks[1]->getTerminator());
+      choice_->addCase(each->getCaseValue(), blocks[0]);
+      each = dispatch_->removeCase(each);
+    }
   }
 
   // The thread's element of one of the table's arrays.
@@ -164,6 +210,10 @@ class Turns {
         *function_.getParent(),
         llvm::ConstantArray::get(llvm::ArrayType::get(meetings.front()->getType(), meetings.size()), meetings));
     members[code_frame_bytes] = llvm::ConstantInt::get(members[code_frame_bytes]->getType(), frame_bytes);
+    const bool fetches = llvm::any_of(meetings, [](const llvm::Constant* meeting) {
+      return meeting->getAggregateElement(2)->getUniqueInteger() == static_cast<uint64_t>(abi::Meeting::Kind::fetch);
+    });
+    members[code_fetches] = llvm::ConstantInt::get(members[code_fetches]->getType(), fetches ? 1 : 0);
     llvm::cast<llvm::GlobalVariable>(old->user_back())->setInitializer(llvm::ConstantStruct::getAnon(members));
   }
 
@@ -175,10 +225,44 @@ class Turns {
   Value* rank_ = nullptr;
   Value* frame_ = nullptr;
   llvm::BinaryOperator* frame_offset_ = nullptr;
-  llvm::SwitchInst* dispatch_ = nullptr;
+  llvm::SwitchInst* choice_ = nullptr;    // of a loop
+  llvm::SwitchInst* dispatch_ = nullptr;  // within the loop that all meetings may share
 };
 
+bool stores_thread_number(const llvm::StoreInst& store) {
+  int64_t offset = 0;
+  return store.isVolatile() &&
+         calls(*llvm::GetPointerBaseWithConstantOffset(store.getPointerOperand(), offset, store.getDataLayout()),
+               "ascsim_view") &&
+         offset == offsetof(abi::CoreView, thread);
+}
+
 }  // namespace
+
+// Only calls read the number in the view, and most are on cold paths. So it is stored before each, and not for each
+// turn.
+void sink_thread_numbers(llvm::Module& module) {
+  Sites sites(module);
+  for (llvm::Function& function : module) {
+    if (!is_thread_function(function) || function.hasOptNone()) continue;
+    Value* member = Hooks(function, sites).view_member(offsetof(abi::CoreView, thread));
+    IRBuilder<> builder(&function.getEntryBlock().front());
+    llvm::AllocaInst* number = builder.CreateAlloca(builder.getInt32Ty());
+    builder.CreateStore(builder.getInt32(0), number);
+    for (Instruction& each : llvm::instructions(function)) {
+      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&each); store != nullptr && stores_thread_number(*store)) {
+        store->setOperand(1, number);
+        store->setVolatile(false);
+      } else if (llvm::isa<llvm::CallInst>(each) && !llvm::isa<llvm::IntrinsicInst>(each) &&
+                 each.mayReadOrWriteMemory()) {
+        builder.SetInsertPoint(&each);
+        builder.CreateStore(builder.CreateLoad(builder.getInt32Ty(), number), member);
+      }
+    }
+    llvm::DominatorTree dominators(function);
+    llvm::PromoteMemToReg(number, dominators);
+  }
+}
 
 void take_turns(llvm::Module& module) {
   Sites sites(module);
