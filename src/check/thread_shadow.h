@@ -76,7 +76,7 @@ class ThreadShadow {
     std::atomic<uint32_t> reads;
   };
   struct Race {
-    Visit first;
+    Visit first;  // the lower thread
     Visit second;
     abi::Space space;
     uint64_t address;
@@ -85,7 +85,7 @@ class ThreadShadow {
 
     // Of the races between two lines, the lowest is reported.
     [[nodiscard]] auto rank() const {
-      return std::tuple(std::minmax({first.rank(), second.rank()}), address, first.rank());
+      return std::tuple(first.rank(), second.rank(), address, first.how(), second.how());
     }
   };
   using Races = std::map<std::pair<uint32_t, uint32_t>, Race>;  // by their lines

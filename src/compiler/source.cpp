@@ -68,6 +68,7 @@ Arguments language_flags(const Invocation& invocation, Side side) {
                   "-fPIC",
                   "-Qunused-arguments"};
   flags += chip_macros(invocation, side);
+  flags += {"-Wno-undefined-internal"};  // as a dynamic array in an unnamed namespace is
   if (side == Side::host) {
     flags += {invocation.optimisation.empty() ? "-O0" : invocation.optimisation};
     return flags;
@@ -144,8 +145,7 @@ class Pass {
     command_ += users;
     if (!invocation.debug) command_ += {"-gline-tables-only"};
     // The host pass skips device code, so the vector pass, which sees everything, is the one to warn.
-    if (side != Side::vector)
-      command_ += {"-Wno-unused", "-Wno-unneeded-internal-declaration", "-Wno-undefined-internal"};
+    if (side != Side::vector) command_ += {"-Wno-unused", "-Wno-unneeded-internal-declaration"};
     if (!invocation.dependency_flags.empty()) command_ += {"-MF", dependencies};
     command_ += shared;
     command_ += {"-o", object};

@@ -26,7 +26,7 @@ void Cluster::start(Run& run, int64_t block) {
   }
   turn_ = 0;
   slices_ = 0;
-  prepared_ = false;
+  prepared_ = interrupted_ = false;
 }
 
 // This is slow, so it is kept out of start(), which runs under the scheduler's lock.
@@ -62,7 +62,9 @@ bool Cluster::resume() {
       continue;
     }
     stuck = 0;
-    const Core::State state = core.resume();
+    Core::State state = core.resume();
+    // A block that has hardly begun keeps its thread, or short blocks would pile up with their memories.
+    if (state == Core::State::interrupted && !std::exchange(interrupted_, true)) state = core.resume();
     if (state == Core::State::ended) links_.leave(core.seat());
     if (state != Core::State::interrupted && state != Core::State::polling) continue;
     if (state == Core::State::polling || ++slices_ == longest_turn) pass_turn();

@@ -36,6 +36,7 @@ class Cluster {
   std::shared_ptr<events::BlockObserver> observer_;
   size_t turn_ = 0;
   uint32_t slices_ = 0;  // that this turn has lasted
+  bool interrupted_ = false;
   bool prepared_ = false;
 };
 

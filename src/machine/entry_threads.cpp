@@ -42,6 +42,14 @@ uint64_t abi::update(void* address, uint64_t value, uint64_t expected, AtomicOp 
                                       machine::buffer_of(bounds, allocated));
 }
 
+void abi::skip_wait(uint32_t would_go_on, const Site* site) {
+  if (would_go_on == 0) return;
+  Core::enter(site).complain(
+      report::Severity::warning, report::Kind::cache_coherence,
+      "goes on without what it waits for, because it reads through a pointer that is not volatile",
+      {{{}, "a compiler may drop such a loop, and ascsim does; read through a volatile pointer"}});
+}
+
 void abi::recurse(int32_t bytes, const Site* site) {
   if (Core& core = Core::enter(site); core.in_thread()) core.threads().recurse(bytes);
 }

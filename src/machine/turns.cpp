@@ -13,9 +13,6 @@ using abi::warp_threads;
 constexpr uint16_t returned = abi::ThreadTable::returned;
 constexpr uint32_t all_lanes = UINT32_MAX;
 
-// The host's first TLB holds the pages of about this many prefetches.
-constexpr uint32_t batch_threads = 2 * warp_threads;
-
 }  // namespace
 
 // Each thread waits where the one after it does. This comparison is the quickest that there is.
@@ -43,7 +40,7 @@ std::optional<Turns::Group> Turns::group_of_warp(uint32_t first) const {
 
 std::optional<Turns::Group> Turns::next_group() {
   const auto threads = static_cast<uint32_t>(next_.size());
-  batch_ = {};
+  older_ = newer_ = {};
   while (true) {
     if (position_ >= threads) {
       if (!std::exchange(moved_, false)) return std::nullopt;
@@ -63,23 +60,26 @@ std::optional<Turns::Group> Turns::next_group() {
   }
 }
 
-bool Turns::batch_fetches() const {
-  if (batch_.end == 0) return false;
-  const uint16_t meeting = next_[batch_.first];
+bool Turns::waits_to_fetch(abi::Turn batch) const {
+  if (batch.end == 0) return false;
+  const uint16_t meeting = next_[batch.first];
   return meeting != returned && meetings_[meeting].kind == abi::Meeting::Kind::fetch &&
-         all_wait_at(meeting, batch_.first, batch_.end);
+         all_wait_at(meeting, batch.first, batch.end);
+}
+
+abi::Turn Turns::next_batch() {
+  if (!waits_to_fetch(older_)) older_ = std::exchange(newer_, {});
+  if (pending_.lanes == 0 || newer_.end != 0) return {next_[older_.first], older_.first, older_.end};
+  newer_ = {pending_.meeting, static_cast<uint16_t>(pending_.first),
+            std::min(pending_.first + warp_threads, pending_.end)};
+  pending_.first = newer_.end;
+  if (pending_.first == pending_.end) pending_.lanes = 0;
+  return newer_;
 }
 
 abi::Turn Turns::next_run() {
-  if (batch_fetches()) return {next_[batch_.first], batch_.first, batch_.end};
-  batch_ = {};
-  if (fetches_ && pending_.lanes == all_lanes && meetings_[pending_.meeting].span == 0) {
-    batch_ = {pending_.meeting, static_cast<uint16_t>(pending_.first),
-              std::min(pending_.first + batch_threads, pending_.end)};
-    pending_.first = batch_.end;
-    if (pending_.first == pending_.end) pending_.lanes = 0;
-    return batch_;
-  }
+  if (pending_.lanes == 0 || (fetches_ && pending_.lanes == all_lanes && meetings_[pending_.meeting].span == 0))
+    return next_batch();
   const uint32_t lanes = std::exchange(pending_.lanes, 0);
   if (lanes == all_lanes) return {pending_.meeting, static_cast<uint16_t>(pending_.first), pending_.end};
   const int low = std::countr_zero(lanes);

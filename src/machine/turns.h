@@ -24,7 +24,7 @@ class Turns {
   // `next` says where each thread waits.
   void reset(std::span<const uint16_t> next, const abi::Meeting* meetings, bool fetches) {
     fetches_ = fetches;
-    batch_ = {};
+    older_ = newer_ = {};
     next_ = next;
     meetings_ = meetings;
     position_ = 0;
@@ -36,12 +36,15 @@ class Turns {
   std::optional<Group> next_group();
 
   // The last group's threads, as runs of neighbours.
-  [[nodiscard]] bool in_group() const { return pending_.lanes != 0 || batch_fetches(); }
+  [[nodiscard]] bool in_group() const {
+    return pending_.lanes != 0 || waits_to_fetch(older_) || waits_to_fetch(newer_);
+  }
   abi::Turn next_run();
 
  private:
   [[nodiscard]] bool all_wait_at(uint16_t meeting, uint32_t first, uint32_t end) const;
-  [[nodiscard]] bool batch_fetches() const;
+  [[nodiscard]] bool waits_to_fetch(abi::Turn batch) const;
+  abi::Turn next_batch();
   [[nodiscard]] std::optional<Group> group_of_warp(uint32_t first) const;
 
   std::span<const uint16_t> next_;
@@ -50,7 +53,10 @@ class Turns {
   bool moved_ = false;     // in this round
   Group pending_{};
   bool fetches_ = false;
-  abi::Turn batch_{};  // the last, if it is to go on through its prefetches before the rest of its group starts
+  // Code that prefetches runs a warp at a time, as the host's first TLB holds few pages. Each goes on to its accesses
+  // once the next has made its prefetches.
+  abi::Turn older_{};
+  abi::Turn newer_{};
 };
 
 }  // namespace ascsim::machine

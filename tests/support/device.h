@@ -92,19 +92,6 @@ __aicore__ inline AscendC::GlobalTensor<T> gm(GM_ADDR address) {
   return tensor;
 }
 
-// Moves the images with raw pointers, so that no test depends on the copy instructions.
-template <class Body>
-__global__ __vector__ void harness(Body body, __gm__ uint64_t* image, __gm__ uint64_t* after, uint32_t words,
-                                   GM_ADDR global) {
-  auto* local = reinterpret_cast<__ubuf__ uint64_t*>(uint64_t{0});
-  for (uint32_t i = 0; i < words; ++i) local[i] = image[i];
-  AscendC::PipeBarrier<PIPE_ALL>();
-  body(global);
-  AscendC::PipeBarrier<PIPE_ALL>();
-  if (block_idx != 0) return;
-  for (uint32_t i = 0; i < words; ++i) after[i] = local[i];
-}
-
 class DeviceCopy {
  public:
   explicit DeviceCopy(const Image& image) : bytes_(image.size()) {
@@ -133,6 +120,20 @@ class DeviceCopy {
   size_t bytes_;
 };
 
+#ifndef __ASCSIM_SIMT__
+// Moves the images with raw pointers, so that no test depends on the copy instructions.
+template <class Body>
+__global__ __vector__ void harness(Body body, __gm__ uint64_t* image, __gm__ uint64_t* after, uint32_t words,
+                                   GM_ADDR global) {
+  auto* local = reinterpret_cast<__ubuf__ uint64_t*>(uint64_t{0});
+  for (uint32_t i = 0; i < words; ++i) local[i] = image[i];
+  AscendC::PipeBarrier<PIPE_ALL>();
+  body(global);
+  AscendC::PipeBarrier<PIPE_ALL>();
+  if (block_idx != 0) return;
+  for (uint32_t i = 0; i < words; ++i) after[i] = local[i];
+}
+
 // Runs `[=](GM_ADDR global) {...}` on vector cores whose Unified Buffer starts with `ub_image` (a multiple of 8
 // bytes), with `global` pointing at a copy of `gm_image`.
 template <class Body>
@@ -150,5 +151,6 @@ Result run(const Image& ub_image, const Image& gm_image, Body body, uint32_t blo
   result.gm = global.read();
   return result;
 }
+#endif
 
 }  // namespace test

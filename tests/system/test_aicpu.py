@@ -41,7 +41,7 @@ KERNELS = """
       const int32_t how = arguments->count;  // the argument
       if (how == 1) arguments->values[1000] = 0;  // an overrun
       assert(how != 2);
-      while (how == 3) {}
+      while (how == 3 && *static_cast<volatile int32_t*>(arguments->values) != 0) {}
       if (how == 4) AscendC::printf("%d\\n", arguments->tiling->count);  // never written
       if (how == 5) static_cast<Tiling* volatile>(nullptr)->ready = 0;  // a null pointer
       return 0;

@@ -23,19 +23,38 @@ SOURCE = """
 """
 
 
-@pytest.fixture(scope="module")
-def gdb(module_ascsim):
-    module_ascsim.write("kernel.asc", SOURCE)
-    program = module_ascsim.build("-g", "kernel.asc")
+THREADS = """
+    #include "acl/acl.h"
+    #include "simt_api/asc_simt.h"
+    __global__ void kernel(int offset) {
+      const int own = offset + threadIdx.x;
+      asc_syncthreads();
+      printf("%d\\n", own);
+    }
+    int main() {
+      kernel<<<2, 40, 0, nullptr>>>(100);
+      return aclrtSynchronizeDevice();
+    }
+"""
+
+
+def debugger(ascsim, source, *flags):
+    ascsim.write("kernel.asc", source)
+    program = ascsim.build("-g", "kernel.asc", *flags)
 
     def run(*commands, **variables):
         words = [word for command in commands for word in ("-ex", command)]
-        result = module_ascsim.execute(
+        result = ascsim.execute(
             "gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", *words, program, status=None, **variables
         )
         return result.stdout + result.stderr
 
     return run
+
+
+@pytest.fixture(scope="module")
+def gdb(module_ascsim):
+    return debugger(module_ascsim, SOURCE)
 
 
 def values(output):
@@ -57,3 +76,9 @@ def test_a_breakpoint_can_ask_for_a_block_in_any_device_function(gdb):
 def test_next_steps_over_calls_of_the_api(gdb):
     output = gdb("tbreak kernel.asc:7", "run", "next", "next", "info line", ASCSIM_OPTIONS="threads=1")
     assert 'Line 9 of "kernel.asc"' in output, output
+
+
+def test_a_breakpoint_can_ask_for_a_simt_thread_after_a_barrier(ascsim):
+    run = debugger(ascsim, THREADS, "--npu-arch=dav-3510", "--enable-simt")
+    output = run("break kernel.asc:6 if threadIdx.x == 35 && blockIdx.x == 1", "run", "print own", "print blockDim.x")
+    assert values(output) == ["135", "40"], output

@@ -23,6 +23,14 @@ def program(module_ascsim):
     return module_ascsim.build(Path(__file__).with_name("determinism.asc"))
 
 
+@pytest.mark.parametrize("name", ["blocks_add_without_atomics", "tile_is_overwritten_too_soon"])
+def test_races_of_simt_threads_do_not_depend_on_the_hosts(ascsim, root, name):
+    includes = [f"-I{root / 'tests' / folder}" for folder in ("acceptance", "acceptance/faults")]
+    built = ascsim.build(root / f"tests/programs/simt/{name}.asc", "--npu-arch=dav-3510", "--enable-simt", *includes)
+    texts = {ascsim.execute(built, status=66, ASCSIM_OPTIONS=f"threads={threads}").stderr for threads in [1, 2] * RUNS}
+    assert len(texts) == 1 and "[thread-race]" in texts.pop()
+
+
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_findings_do_not_depend_on_threads(ascsim, program, kernel):
     def findings(threads):

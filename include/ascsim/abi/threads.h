@@ -94,6 +94,9 @@ struct Turn {
 };
 ASCSIM_EXPORT Turn next_turn() __asm__("ascsim_next_turn");
 
+// The compiler has dropped a loop that only reads again through a pointer that is not volatile.
+ASCSIM_EXPORT void skip_wait(uint32_t would_go_on, const Site* site) __asm__("ascsim_skip_wait");
+
 // A recursive function is called, with this many bytes of variables; or, with their negative, it has returned.
 ASCSIM_EXPORT void recurse(int32_t bytes, const Site* site) __asm__("ascsim_recurse");
 

@@ -38,7 +38,7 @@ class Declaration : public clang::PragmaHandler {
     } while (!tokens.back().isOneOf(tok::semi, tok::l_brace, tok::eof));
     if (const char* problem = rewrite(preprocessor, tokens))
       refuse(preprocessor.getDiagnostics(), introducer.Loc, problem);
-    preprocessor.EnterTokenStream(tokens, true, true);
+    preprocessor.EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
   }
 
  private:

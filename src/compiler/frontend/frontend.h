@@ -23,8 +23,8 @@ abi::Space space_of(clang::QualType type);
 // A function that makes device variables of the __gm__ ones declared since its last call.
 std::function<void()> variable_adopter(clang::CompilerInstance& compiler);
 
-// Reads `if ASCEND_IS_AIV`, `template extern` and the `h` suffix, and calls `after_semicolon` when the parser asks for
-// what follows one.
+// Reads `if ASCEND_IS_AIV`, explicit instantiations and the `h` suffix, and calls `after_semicolon` when the parser
+// asks for what follows one.
 void watch_tokens(clang::Preprocessor& preprocessor, std::function<void()> after_semicolon);
 
 // Fills in narrowed_constants(), once the whole source is parsed.

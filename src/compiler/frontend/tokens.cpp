@@ -1,7 +1,7 @@
 // Rewrites the spellings of Ascend C that no macro can give.
 #include <clang/Basic/SourceManager.h>
-#include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "compiler/frontend/frontend.h"
 
@@ -24,20 +24,52 @@ void respell_keyword(clang::Preprocessor& preprocessor, clang::Token& token, llv
   token.setKind(token.getIdentifierInfo()->getTokenID());
 }
 
-bool precedes_extern(const clang::Preprocessor& preprocessor, const clang::Token& token) {
-  const auto next =
-      clang::Lexer::findNextToken(token.getLocation(), preprocessor.getSourceManager(), preprocessor.getLangOpts());
-  return next && next->is(clang::tok::raw_identifier) && next->getRawIdentifier() == "extern";
+// As it is written, to the end of its file.
+llvm::StringRef text_after(const clang::Preprocessor& preprocessor, const clang::Token& token) {
+  const clang::SourceManager& sources = preprocessor.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(token.getLocation());
+  return sources.getBufferData(file).substr(offset + token.getLength());
 }
+
+bool precedes_extern(const clang::Preprocessor& preprocessor, const clang::Token& token) {
+  return text_after(preprocessor, token).ltrim().take_until(llvm::isSpace) == "extern";
+}
+
+// Clang matches an explicit instantiation to its template by CUDA's own attributes, so one qualifier has to become
+// that.
+class Instantiation {
+ public:
+  void see(clang::Preprocessor& preprocessor, clang::Token& token, clang::tok::TokenKind previous) {
+    using namespace clang::tok;
+    if (token.is(kw_template) && !llvm::is_contained({period, arrow, coloncolon}, previous)) {
+      const llvm::StringRef head =
+          text_after(preprocessor, token).take_until([](char c) { return c == '<' || c == ';'; });
+      wanted_ = head.contains("__global__") ? "global" : "device";
+    } else if (token.isOneOf(less, semi)) {
+      if (previous == kw_template || token.is(semi)) wanted_ = "";
+    } else if (!wanted_.empty() && token.is(identifier)) {
+      const llvm::StringRef name = token.getIdentifierInfo()->getName();
+      if (wanted_ == "global" ? name == "ascsim_global" : llvm::is_contained(device_qualifiers, name))
+        token.setIdentifierInfo(preprocessor.getIdentifierInfo(std::exchange(wanted_, "")));
+    }
+  }
+
+ private:
+  static constexpr std::array device_qualifiers{"ascsim_aicore", "ascsim_vector_function", "ascsim_simt_function",
+                                                "ascsim_simt_callee"};
+  llvm::StringRef wanted_;
+};
 
 }  // namespace
 
 void watch_tokens(clang::Preprocessor& preprocessor, std::function<void()> after_semicolon) {
   preprocessor.setTokenWatcher([&preprocessor, after_semicolon = std::move(after_semicolon),
-                                previous = clang::tok::unknown](const clang::Token& seen) mutable {
+                                previous = clang::tok::unknown,
+                                instantiation = Instantiation()](const clang::Token& seen) mutable {
     if (previous == clang::tok::semi) after_semicolon();
     // The watcher sees the very token that the parser is about to get.
     auto& token = const_cast<clang::Token&>(seen);
+    instantiation.see(preprocessor, token, previous);
     if (previous == clang::tok::kw_if && token.is(clang::tok::kw___extension__)) {
       respell_keyword(preprocessor, token, "constexpr");
     } else if (token.is(clang::tok::kw_template) && precedes_extern(preprocessor, token)) {

@@ -2,6 +2,7 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "ascsim/abi/aicpu.h"
 #include "compiler/pass_options.h"
@@ -82,12 +83,16 @@ void lower_aicpu_kernels(llvm::Module& module) {
 
 void watch_aicpu_code(llvm::Module& module) {
   Sites sites(module);
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
-    for (llvm::CallInst* call : calls_of(function, "ascsim.here")) {
+  if (Function* here = module.getFunction("ascsim.here")) {
+    for (llvm::User* user : llvm::to_vector(here->users())) {
+      auto* invoke = llvm::dyn_cast<llvm::InvokeInst>(user);
+      llvm::CallInst* call = invoke != nullptr ? llvm::changeToCall(invoke) : llvm::cast<llvm::CallInst>(user);
       call->replaceAllUsesWith(sites.of(*call));
       call->eraseFromParent();
     }
+  }
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
     for (const MemoryUse& use : memory_uses(function)) watch_access(use, sites);
     llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> edges;
     llvm::FindFunctionBackedges(function, edges);

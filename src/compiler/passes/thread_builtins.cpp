@@ -1,4 +1,5 @@
 // threadIdx and its kin: each function gets copies, filled from the core's view and its table of threads.
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -43,7 +44,6 @@ Value* fetch(IRBuilder<>& builder, const Builtin& builtin, size_t axis) {
 }
 
 void show(llvm::AllocaInst& copy, llvm::StringRef name, IRBuilder<>& builder) {
-  llvm::DISubprogram* program = copy.getFunction()->getSubprogram();
   llvm::DIBuilder info(*copy.getModule());
   llvm::SmallVector<llvm::Metadata*> members;
   for (const char* axis : axes) {
@@ -52,9 +52,18 @@ void show(llvm::AllocaInst& copy, llvm::StringRef name, IRBuilder<>& builder) {
   }
   llvm::DIType* type =
       info.createStructType(nullptr, "dim3", nullptr, 0, 96, 0, {}, nullptr, info.getOrCreateArray(members));
-  info.insertDeclare(&copy, info.createAutoVariable(program, name, program->getFile(), program->getLine(), type),
-                     info.createExpression(), llvm::DILocation::get(copy.getContext(), program->getLine(), 0, program),
-                     builder.GetInsertPoint());
+  // A debugger looks no further than the function that it has stopped in, inlined or not.
+  llvm::SetVector<std::pair<llvm::DISubprogram*, llvm::DILocation*>> scopes;
+  for (const llvm::Instruction& each : llvm::instructions(*copy.getFunction())) {
+    if (const llvm::DILocation* place = each.getDebugLoc(); place != nullptr && !in_api(each))
+      scopes.insert({place->getScope()->getSubprogram(), place->getInlinedAt()});
+  }
+  for (const auto& [program, caller] : scopes) {
+    info.insertDeclare(&copy, info.createAutoVariable(program, name, program->getFile(), program->getLine(), type),
+                       info.createExpression(),
+                       llvm::DILocation::get(copy.getContext(), program->getLine(), 0, program, caller),
+                       builder.GetInsertPoint());
+  }
 }
 
 }  // namespace

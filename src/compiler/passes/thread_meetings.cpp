@@ -37,19 +37,35 @@ auto instructions_of(const llvm::Loop& loop) {
   return all;
 }
 
-// A loop that does nothing but load and compare is waiting, though its pointer is not volatile.
-void notice_waiting(const llvm::Loop& loop) {
+// Whether it does nothing but load the same shared memory again, and compare.
+bool waits_without_volatile(const llvm::Loop& loop) {
   const auto all = instructions_of(loop);
-  const bool idle = llvm::all_of(all, [&](const Instruction* each) {
-    if (const auto* merge = llvm::dyn_cast<llvm::PHINode>(each))
-      return llvm::all_of(merge->users(), [&](const llvm::User* user) {
-        return llvm::isa<llvm::CmpInst>(user) || !loop.contains(llvm::cast<Instruction>(user));
-      });
-    return !each->mayHaveSideEffects();
-  });
-  for (Instruction* each : all) {
-    if (idle && is_shared(*each)) llvm::cast<llvm::LoadInst>(each)->setVolatile(true);
-  }
+  return llvm::any_of(all, [](const Instruction* each) { return is_shared(*each); }) &&
+         llvm::all_of(all, [&](const Instruction* each) {
+           if (!llvm::isa<llvm::PHINode>(each)) return !each->mayHaveSideEffects();
+           return llvm::all_of(each->users(), [&](const llvm::User* user) {
+             return llvm::isa<llvm::CmpInst>(user) || !loop.contains(llvm::cast<Instruction>(user));
+           });
+         });
+}
+
+// C++ lets a compiler take it that such a loop ends. Assumed: the chip's drops it, as LLVM does.
+void drop_idle_loop(const llvm::Loop& loop, Sites& sites) {
+  const llvm::BasicBlock* exiting = loop.getExitingBlock();
+  auto* test = exiting == nullptr
+                   ? nullptr
+                   : llvm::dyn_cast<llvm::BranchInst>(const_cast<Instruction*>(exiting->getTerminator()));
+  if (test == nullptr || !loop.isInnermost() || !waits_without_volatile(loop)) return;
+  llvm::IRBuilder<> builder(&loop.getHeader()->front());
+  llvm::PHINode* again = builder.CreatePHI(builder.getInt1Ty(), 2);
+  for (llvm::BasicBlock* from : llvm::predecessors(loop.getHeader()))
+    again->addIncoming(builder.getInt1(loop.contains(from)), from);
+  builder.SetInsertPoint(test);
+  const bool stays_if = loop.contains(test->getSuccessor(0));
+  Value* stays = builder.CreateICmpEQ(test->getCondition(), builder.getInt1(stays_if));
+  test->setCondition(builder.CreateSelect(again, builder.getInt1(!stays_if), test->getCondition()));
+  call_hook(builder, "ascsim_skip_wait", builder.getVoidTy(),
+            {builder.CreateZExt(builder.CreateAnd(again, stays), builder.getInt32Ty()), sites.of(*test)});
 }
 
 bool is_same_address(const Value* a, const Value* b, unsigned depth = 6) {
@@ -75,6 +91,14 @@ void notice_peeking(llvm::Function& function, const llvm::DominatorTree& dominat
       }
     }
   }
+}
+
+// All lanes have loaded before any goes on to change the word, as lane 0 often does.
+void finish_loads(Instruction& load, Sites& sites) {
+  Instruction* next = load.getNextNode();
+  while (!next->isTerminator() && !is_shared(*next) && !calls(*next, meet_hook) && !calls(*next, update_hook))
+    next = next->getNextNode();
+  if (!calls(*next, meet_hook)) add_meeting(Kind::step, *load.getNextNode(), sites.of(load));
 }
 
 // Without a meeting at its end, a lane that skips one inside would start the next trip ahead of the others.
@@ -110,13 +134,16 @@ void add_meetings(llvm::Function& function, Sites& sites) {
   llvm::DominatorTree dominators(function);
   llvm::LoopInfo loops(dominators);
   const auto outer_first = loops.getLoopsInPreorder();
-  for (const llvm::Loop* loop : outer_first) notice_waiting(*loop);
+  for (const llvm::Loop* loop : outer_first) drop_idle_loop(*loop, sites);
   // The lanes of a warp make their volatile accesses in step, and kernels count on that.
   for (Instruction& instruction : llvm::instructions(function)) {
     if (is_shared(instruction) && instruction.isVolatile()) add_meeting(Kind::step, instruction, sites.of(instruction));
   }
   for (llvm::Loop* loop : llvm::reverse(outer_first)) close_loop(*loop, dominators, loops, sites);
   notice_peeking(function, dominators);
+  for (Instruction& instruction : llvm::instructions(function)) {
+    if (llvm::isa<llvm::LoadInst>(instruction) && polls(instruction)) finish_loads(instruction, sites);
+  }
 }
 
 llvm::SmallVector<llvm::CallInst*> meetings_in_order(llvm::Function& function) {

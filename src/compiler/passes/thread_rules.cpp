@@ -102,6 +102,7 @@ bool serves_threads(const Function& entry) {
                                     "ascsim_array",
                                     "ascsim_narrow",
                                     "ascsim_recurse",
+                                    "ascsim_skip_wait",
                                     "ascsim.",
                                     "llvm."};
   const std::string name = llvm::demangle(entry.getName());
