@@ -153,6 +153,11 @@ void ThreadRaces::on_thread_access(events::ThreadAccess& event) {
       if (clash(read.how(), now.how()) && rivals(read)) note(event, word, read, now);
     }
   }
+  // A thread's own atomic operation must not hide its store from the atomic operations of others.
+  if (is_store(written.how()) && !is_store(now.how())) {
+    words.any_read = true;
+    keep_read(words.reads[word], written);
+  }
   // The lowest thread stays, so that the report does not depend on which block ran first.
   if (unordered && written.rank() < now.rank()) return;
   written = now;

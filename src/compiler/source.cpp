@@ -263,6 +263,7 @@ Arguments aicpu_flags(const Invocation& invocation, const fs::path& source) {
   flags += plugin_options(invocation, source);
   // Vectors would read and write through masks, which the pass does not see.
   flags += {"-include", own.include / "ascsim/aicpu.h", "-fno-vectorize", "-fno-slp-vectorize", "-fno-finite-loops"};
+  flags += {"-fno-strict-return"};  // documented: a kernel need not return anything
   if (!invocation.debug) flags += {"-gline-tables-only"};
   return flags;
 }

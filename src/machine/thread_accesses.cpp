@@ -96,6 +96,8 @@ abi::Window Threads::admit(uint64_t address, uint64_t bytes, abi::Intent intent,
   event.signals = intent.is_volatile;
   event.polls = intent.is_volatile && !intent.writes;
   event.bits = intent.shows_bits ? std::optional(core_.view().stored_bits) : std::nullopt;
+  if (intent.shows_bits && intent.shows_source)
+    event.bits = std::hash<std::string_view>()({reinterpret_cast<const char*>(core_.view().stored_bits), bytes});
   event.stored = intent.stored;
   event.loaded = abi::defined_data;
   core_.observer_->on_thread_access(event);

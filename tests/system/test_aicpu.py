@@ -25,8 +25,7 @@ KERNELS = """
       memcpy_s(arguments.values, 4 * sorted.size(), sorted.data(), 4 * sorted.size());
       arguments.tiling->count = sorted.back();
       AscendC::DataStoreBarrier();
-      arguments.tiling->ready = 1;
-      return 0;
+      arguments.tiling->ready = 1;  // and it need not return anything
     }
     namespace named {
     template <class T, int size>

@@ -63,8 +63,9 @@ struct Intent {
   bool writes;
   bool on_tensor : 1;
   bool is_volatile : 1;
-  bool shows_bits : 1;  // in CoreView::stored_bits
-  uint8_t unused : 5;
+  bool shows_bits : 1;    // in CoreView::stored_bits
+  bool shows_source : 1;  // those bits are the address that it copies from
+  uint8_t unused : 4;
   Space tensor_space;
   Taint stored;
 };

@@ -128,7 +128,9 @@ void OnChipArrays::lower(llvm::GlobalVariable& variable, const Array& array) {
       user->replaceAllUsesWith(address);
       user->eraseFromParent();
     } else {
-      use.set(llvm::IRBuilder<>(user).CreateAddrSpaceCast(address, variable.getType()));
+      const auto* merge = llvm::dyn_cast<llvm::PHINode>(user);
+      llvm::IRBuilder<> builder(merge == nullptr ? user : merge->getIncomingBlock(use)->getTerminator());
+      use.set(builder.CreateAddrSpaceCast(address, variable.getType()));
     }
   }
   variable.removeDeadConstantUsers();

@@ -162,10 +162,9 @@ Value* Hooks::window_key(IRBuilder<>& builder, const MemoryUse& use) {
 
 // Threads that store the same value to the same place do not race, so the machine gets to see it.
 bool Hooks::show_bits(IRBuilder<>& builder, const MemoryUse& use) {
-  auto* store = llvm::dyn_cast<llvm::StoreInst>(use.instruction);
-  if (store == nullptr || !is_thread_function(function_) || store->getValueOperand()->getType()->isAggregateType())
-    return false;
-  Value* value = store->getValueOperand();
+  if (!use.writes || !is_thread_function(function_)) return false;
+  Value* value = use.instruction->getOperand(llvm::isa<llvm::StoreInst>(use.instruction) ? 0 : 1);
+  if (value->getType()->isAggregateType()) return false;
   Value* bits = builder.CreateBitOrPointerCast(
       value, builder.getIntNTy(function_.getDataLayout().getTypeSizeInBits(value->getType())));
   if (bits->getType()->getIntegerBitWidth() > 64) return false;
@@ -176,8 +175,9 @@ bool Hooks::show_bits(IRBuilder<>& builder, const MemoryUse& use) {
 
 Value* Hooks::admit(IRBuilder<>& builder, const MemoryUse& use, Value* address, abi::Space space, Value* stored) {
   llvm::Type* word = builder.getInt64Ty();
-  Value* intent = builder.getInt64(std::bit_cast<uint64_t>(
-      abi::Intent{space, use.writes, use.element != nullptr, use.instruction->isVolatile(), show_bits(builder, use)}));
+  Value* intent = builder.getInt64(
+      std::bit_cast<uint64_t>(abi::Intent{space, use.writes, use.element != nullptr, use.instruction->isVolatile(),
+                                          show_bits(builder, use), llvm::isa<llvm::MemTransferInst>(use.instruction)}));
   const auto put = [&](Value* member, size_t offset) {
     intent = builder.CreateOr(intent, builder.CreateShl(builder.CreateZExt(member, word), 8 * offset));
   };

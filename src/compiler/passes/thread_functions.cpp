@@ -256,7 +256,6 @@ llvm::Constant* gather(Function& body, const Function& started, Sites& sites, ll
   flush_division_operands(function);
   clamp_conversions(function);
   add_meetings(function, sites);
-  pace_threads(function, sites);
   analyses.clear(function, function.getName());
   return code;
 }

@@ -101,23 +101,43 @@ void finish_loads(Instruction& load, Sites& sites) {
   if (!calls(*next, meet_hook)) add_meeting(Kind::step, *load.getNextNode(), sites.of(load));
 }
 
-// Without a meeting at its end, a lane that skips one inside would start the next trip ahead of the others.
-void close_loop(llvm::Loop& loop, llvm::DominatorTree& dominators, llvm::LoopInfo& loops, Sites& sites) {
+// Whether the source has the call inside the loop. A branch that ends in `break` or `return` is outside it in IR.
+bool is_written_in(const llvm::Loop& loop, const Instruction& call, const llvm::DominatorTree& dominators) {
+  const llvm::Loop::LocRange range = loop.getLocRange();
+  if (!range || !dominators.dominates(loop.getHeader(), call.getParent())) return false;
+  const llvm::DILocation* at = call.getDebugLoc();
+  while (at != nullptr && at->getInlinedAt() != range.getStart().getInlinedAt()) at = at->getInlinedAt();
+  const auto position = [](const llvm::DILocation* place) { return std::pair(place->getLine(), place->getColumn()); };
+  return at != nullptr && position(range.getStart()) < position(at) && position(at) < position(range.getEnd());
+}
+
+// Whether the meeting must have all the lanes that have come its way.
+bool gathers_lanes(const llvm::CallInst& meeting) {
+  const auto kind = static_cast<Kind>(llvm::cast<llvm::ConstantInt>(meeting.getArgOperand(meet_kind))->getZExtValue());
+  return kind >= Kind::step && llvm::cast<llvm::Constant>(meeting.getArgOperand(meet_span))->isNullValue();
+}
+
+// Without a meeting at its end, a lane that passes fewer inside would start the next trip ahead of the others.
+bool lets_lanes_run_ahead(const llvm::Loop& loop, const llvm::DominatorTree& dominators, const llvm::LoopInfo& loops) {
   llvm::SmallVector<llvm::BasicBlock*> latches;
   loop.getLoopLatches(latches);
-  bool spins = false;
   bool lanes_meet = false;
   bool can_skip = false;
-  for (const Instruction* each : instructions_of(loop)) {
-    spins |= polls(*each);
-    if (!calls(*each, meet_hook)) continue;
-    lanes_meet |= llvm::cast<llvm::Constant>(each->getOperand(meet_span))->isNullValue();
-    can_skip |= llvm::any_of(latches, [&](auto* latch) { return !dominators.dominates(each->getParent(), latch); });
+  for (const llvm::CallInst* call : calls_of(*loop.getHeader()->getParent(), meet_hook)) {
+    if (!loop.contains(call) && !is_written_in(loop, *call, dominators)) continue;
+    lanes_meet |= gathers_lanes(*call);
+    can_skip |= loops.getLoopFor(call->getParent()) != &loop ||
+                llvm::any_of(latches, [&](auto* latch) { return !dominators.dominates(call->getParent(), latch); });
   }
-  if (!spins && !(lanes_meet && can_skip)) return;
+  return lanes_meet && can_skip;
+}
+
+void close_loop(llvm::Loop& loop, Kind kind, llvm::DominatorTree& dominators, llvm::LoopInfo& loops, Sites& sites) {
+  llvm::SmallVector<llvm::BasicBlock*> latches;
+  loop.getLoopLatches(latches);
   llvm::Constant* site = sites.of(*loop.getHeader()->getTerminator());
   llvm::BasicBlock* end = llvm::SplitBlockPredecessors(loop.getHeader(), latches, ".end", &dominators, &loops);
-  add_meeting(spins ? Kind::spin : Kind::step, *end->getTerminator(), site);
+  add_meeting(kind, *end->getTerminator(), site);
 }
 
 }  // namespace
@@ -139,23 +159,50 @@ void add_meetings(llvm::Function& function, Sites& sites) {
   for (Instruction& instruction : llvm::instructions(function)) {
     if (is_shared(instruction) && instruction.isVolatile()) add_meeting(Kind::step, instruction, sites.of(instruction));
   }
-  for (llvm::Loop* loop : llvm::reverse(outer_first)) close_loop(*loop, dominators, loops, sites);
+  llvm::SmallVector<llvm::Loop*> open;
+  for (llvm::Loop* loop : llvm::reverse(outer_first)) {
+    const bool spins = llvm::any_of(instructions_of(*loop), [](const Instruction* each) { return polls(*each); });
+    spins ? close_loop(*loop, Kind::spin, dominators, loops, sites) : open.push_back(loop);
+  }
   notice_peeking(function, dominators);
   for (Instruction& instruction : llvm::instructions(function)) {
     if (llvm::isa<llvm::LoadInst>(instruction) && polls(instruction)) finish_loads(instruction, sites);
   }
+  pace_threads(loops, function, sites);
+  // This comes last, as any meeting can part the lanes.
+  for (llvm::Loop* loop : open) {
+    if (lets_lanes_run_ahead(*loop, dominators, loops)) close_loop(*loop, Kind::step, dominators, loops, sites);
+  }
 }
 
 llvm::SmallVector<llvm::CallInst*> meetings_in_order(llvm::Function& function) {
-  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+  const llvm::DominatorTree dominators(function);
+  const llvm::LoopInfo loops(dominators);
+  const auto outer_first = loops.getLoopsInPreorder();
   llvm::DenseMap<const llvm::BasicBlock*, unsigned> numbers;
   for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function))
-    numbers.try_emplace(block, numbers.size());
-  // All of a loop takes the place of its header.
+    numbers.try_emplace(block, 2 * numbers.size() + 1);
+  // All of a loop takes the place of its header. What leaves a loop comes just before the end of the trip.
   const auto place = [&](const llvm::CallInst* call) {
-    llvm::SmallVector<unsigned> path{numbers.lookup(call->getParent())};
-    for (const llvm::Loop* loop = loops.getLoopFor(call->getParent()); loop != nullptr; loop = loop->getParentLoop())
-      path.insert(path.begin(), numbers.lookup(loop->getHeader()));
+    llvm::SmallVector<unsigned> path;
+    const llvm::Loop* left = nullptr;
+    const auto finish_left = [&] {
+      if (left != nullptr) path.push_back(numbers.lookup(std::exchange(left, nullptr)->getLoopLatch()) - 1);
+    };
+    llvm::SmallVector<const llvm::Loop*> around;
+    llvm::copy_if(outer_first, std::back_inserter(around), [&](const llvm::Loop* loop) {
+      return loop->contains(call) || (loop->getLoopLatch() != nullptr && is_written_in(*loop, *call, dominators));
+    });
+    llvm::sort(around, [&](const llvm::Loop* a, const llvm::Loop* b) {
+      return numbers.lookup(a->getHeader()) < numbers.lookup(b->getHeader());
+    });
+    for (const llvm::Loop* loop : around) {
+      if (left != nullptr && !left->contains(loop)) finish_left();
+      path.push_back(numbers.lookup(loop->getHeader()));
+      left = loop->contains(call) ? nullptr : loop;
+    }
+    finish_left();
+    path.push_back(numbers.lookup(call->getParent()));
     return path;
   };
   std::multimap<llvm::SmallVector<unsigned>, llvm::CallInst*> meetings;

@@ -2,7 +2,6 @@
 // nothing that a program may count on.
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Dominators.h>
 
 #include "compiler/passes/hooks.h"
 #include "compiler/passes/threads.h"
@@ -69,8 +68,7 @@ bool derives_from(const Value* value, llvm::function_ref<bool(const Instruction&
   return false;
 }
 
-void pace_threads(llvm::Function& function, Sites& sites) {
-  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+void pace_threads(const llvm::LoopInfo& loops, llvm::Function& function, Sites& sites) {
   llvm::SmallPtrSet<const llvm::Loop*, 4> paced{nullptr};
   for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
     if (!wants_pacing(*loop)) continue;

@@ -1,4 +1,5 @@
 // What SIMT code and SIMD code may call of each other, and how many threads and how much stack a function takes.
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -89,27 +90,15 @@ void refuse_simt_calls(Function& kernel, const llvm::DenseSet<const Function*>& 
 
 // The entry points that a thread may call, beside those that are plain functions of their arguments.
 bool serves_threads(const Function& entry) {
-  static constexpr std::array words{"print(",
-                                    "fail(",
-                                    "fail_assertion(",
-                                    "system_cycle(",
-                                    "preload_cache(",
-                                    "caution(",
-                                    "control_register(",
-                                    "ascsim_meet",
-                                    "ascsim_update",
-                                    "ascsim_view",
-                                    "ascsim_array",
-                                    "ascsim_narrow",
-                                    "ascsim_recurse",
-                                    "ascsim_skip_wait",
-                                    "ascsim.",
-                                    "llvm."};
+  static constexpr llvm::StringLiteral words =
+      "print( fail( fail_assertion( caution( system_cycle( preload_cache( control_register( scalar_cast( scalar_widen( "
+      "ascsim_meet ascsim_update ascsim_view ascsim_array ascsim_narrow ascsim_recurse ascsim_skip_wait ascsim. llvm.";
   const std::string name = llvm::demangle(entry.getName());
   StringRef rest = name;
   rest.consume_front("ascsim::abi::");
   return name != code_marker &&
-         (entry.doesNotAccessMemory() || llvm::any_of(words, [&](const char* word) { return rest.starts_with(word); }));
+         (entry.doesNotAccessMemory() ||
+          llvm::any_of(llvm::split(words, ' '), [&](StringRef word) { return rest.starts_with(word); }));
 }
 
 // A whole copy of an argument or a constant, which the chip reads in place.

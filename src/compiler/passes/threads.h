@@ -1,6 +1,7 @@
 // What the steps that compile SIMT code share.
 #pragma once
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 
 #include "ascsim/abi/threads.h"
@@ -56,8 +57,8 @@ void add_meeting(abi::Meeting::Kind kind, llvm::Instruction& before, llvm::Const
 void add_meetings(llvm::Function& function, Sites& sites);
 llvm::SmallVector<llvm::CallInst*> meetings_in_order(llvm::Function& function);
 
-// In thread_pacing.cpp. Call it once the other meetings are there.
-void pace_threads(llvm::Function& function, Sites& sites);
+// In thread_pacing.cpp.
+void pace_threads(const llvm::LoopInfo& loops, llvm::Function& function, Sites& sites);
 
 // In thread_rules.cpp.
 void refuse_simd_calls(const llvm::Function& function);
