@@ -42,14 +42,14 @@ template <class... Arguments>
 Kernel prepare(const char* name, size_t threads, uint32_t block_threads, size_t results, Arguments... arguments) {
   const cl::Program program(context(), source);
   program.build(("-DTHREADS=" + std::to_string(block_threads)).c_str());
-  return
-      [=, out = cl::Buffer(context(), CL_MEM_WRITE_ONLY, results * sizeof(float)), queue = cl::CommandQueue(context()),
-       kernel = cl::KernelFunctor<cl::Buffer, Arguments...>(program, name)](std::vector<float>* result) mutable {
-        kernel({queue, threads, block_threads}, out, arguments...).wait();
-        if (result == nullptr) return;
-        result->resize(results);
-        cl::copy(queue, out, result->begin(), result->end());
-      };
+  return [=, ... arguments = std::move(arguments),
+          out = cl::Buffer(context(), CL_MEM_WRITE_ONLY, results * sizeof(float)), queue = cl::CommandQueue(context()),
+          kernel = cl::KernelFunctor<cl::Buffer, Arguments...>(program, name)](std::vector<float>* result) mutable {
+    kernel({queue, threads, block_threads}, out, arguments...).wait();
+    if (result == nullptr) return;
+    result->resize(results);
+    cl::copy(queue, out, result->begin(), result->end());
+  };
 }
 
 }  // namespace

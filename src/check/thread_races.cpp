@@ -101,8 +101,8 @@ Way ThreadRaces::way_of(const events::ThreadAccess& event) const {
 ThreadRaces::Line ThreadRaces::line_of(const events::ThreadAccess& event) {
   const bool global = event.access.space == Space::gm;
   if (global && event.allocation_bytes == 0) return {};
-  if (!global && !shared_) shared_.emplace(block_.core().memory(Space::ub).size());
-  return {global ? &launch_->words_of(event.allocation, event.allocation_bytes) : &*shared_,
+  if (!global && shared_ == nullptr) shared_ = std::make_unique<Words>(block_.core().memory(Space::ub).size());
+  return {global ? &launch_->words_of(event.allocation, event.allocation_bytes) : shared_.get(),
           launch_->number_of({event.site, run_.grid, run_.threads})};
 }
 

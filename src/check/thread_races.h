@@ -55,7 +55,7 @@ class ThreadRaces final : public events::Observer {
   bool polled_ = false;
   bool met_cores_ = false;
 
-  std::optional<Words> shared_;
+  std::unique_ptr<Words> shared_;
   static constexpr Range no_words{UINT64_MAX, 0};
   Range shared_words_ = no_words;  // that have been visited
   std::vector<Line> lines_;

@@ -271,7 +271,6 @@ Arguments aicpu_flags(const Invocation& invocation, const fs::path& source) {
 Arguments reading_flags(const Invocation& invocation) {
   Arguments flags = language_flags(invocation, Side::vector);
   flags += users_flags(invocation, Side::vector);
-  flags += {"-Xclang", "-plugin-arg-ascsim", "-Xclang", fmt::format("kernel_flags={}", invocation.kernel_flags)};
   return flags += {"-include", prelude()};
 }
 

@@ -34,6 +34,13 @@ struct Image : std::vector<uint8_t> {
   }
 };
 
+template <class T>
+Image image_of(const std::vector<T>& values) {
+  Image image(values.size() * sizeof(T));
+  std::memcpy(image.data(), values.data(), image.size());
+  return image;
+}
+
 inline Image random_image(size_t bytes, std::mt19937& random) {
   Image image(bytes);
   for (uint8_t& byte : image) byte = static_cast<uint8_t>(random());

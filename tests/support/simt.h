@@ -25,8 +25,7 @@ __global__ __launch_bounds__(2048) void threads_harness(Body body, T* values) {
 // Waits for what `launch` starts on a copy of the values.
 template <class T, class Launch>
 Threaded<T> observe(const std::vector<T>& values, Launch launch) {
-  Image image(values.size() * sizeof(T));
-  std::memcpy(image.data(), values.data(), image.size());
+  const Image image = image_of(values);
   const DeviceCopy copy(image);
   testing::internal::CaptureStderr();
   testing::internal::CaptureStdout();

@@ -35,13 +35,6 @@ __global__ __vector__ void apply_to_each(Body body, __gm__ In* in, __gm__ Out* o
   asc_vf_call<apply_in_threads<In, Out, Body>>(dim3(64), body, in, out, count);
 }
 
-template <class T>
-Image image_of(const std::vector<T>& values) {
-  Image image(values.size() * sizeof(T));
-  std::memcpy(image.data(), values.data(), image.size());
-  return image;
-}
-
 // Runs `body` in SIMT threads, once for each input. Any finding fails the test, unless the caller takes `findings`.
 template <class Out, class In, class Body>
 std::vector<Out> on_threads(const std::vector<In>& inputs, Body body, Control control = {},

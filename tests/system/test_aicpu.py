@@ -132,8 +132,14 @@ def test_templates_print(ascsim, program):
 @pytest.mark.parametrize(
     ("mode", "pattern"),
     [
-        ("no-event", r"kernel use on stream \d+ reads Global Memory that kernel tile may still be writing \[host-race\]"),
-        ("one-stream", r"main.asc:\d+:\d+: error: kernel use is launched on a stream that has carried an AI CPU kernel"),
+        (
+            "no-event",
+            r"kernel use on stream \d+ reads Global Memory that kernel tile may still be writing \[host-race\]",
+        ),
+        (
+            "one-stream",
+            r"main.asc:\d+:\d+: error: kernel use is launched on a stream that has carried an AI CPU kernel",
+        ),
     ],
 )
 def test_the_two_kinds_need_two_streams_and_an_event(ascsim, program, mode, pattern):
@@ -143,7 +149,12 @@ def test_the_two_kinds_need_two_streams_and_an_event(ascsim, program, mode, patt
 @pytest.mark.parametrize(
     ("mode", "line", "pattern", "status"),
     [
-        ("0", "the argument", r"reads byte 19 of its argument, and the launch copied 8 bytes \[out-of-bounds\]", 507018),
+        (
+            "0",
+            "the argument",
+            r"reads byte 19 of its argument, and the launch copied 8 bytes \[out-of-bounds\]",
+            507018,
+        ),
         ("1", "an overrun", r"writes 3992 bytes past the end of a 12-byte allocation.*\[out-of-bounds\]", 507018),
         ("2", "assert", r"`how != 2` false \[assertion\]", 507018),
         ("3", "while", r"time limit of 0.2 s ran out \[timeout\]", 507017),

@@ -5,6 +5,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Lex/PreprocessorOptions.h>
 
 #include <array>
 
@@ -117,9 +118,9 @@ class Action : public clang::PluginASTAction {
  protected:
   bool ParseArgs(const clang::CompilerInstance& /*compiler*/, const std::vector<std::string>& arguments) override {
     PassOptions& options = pass_options();
+    driven_ = !arguments.empty();
     for (const std::string& argument : arguments) {
       const auto [name, value] = llvm::StringRef(argument).split('=');
-      driven_ |= name == "side";
       if (name == "side") options.side = static_cast<Side>(std::stoi(value.str()));
       if (name == "model") options.model = value;
       if (name == "arch") options.arch = std::stoi(value.str());
@@ -137,6 +138,9 @@ class Action : public clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
     if (pass_options().side == Side::aicpu) return std::make_unique<clang::ASTConsumer>();
+    // clang-tidy passes no arguments to a plugin.
+    if (llvm::is_contained(llvm::make_first_range(compiler.getPreprocessorOpts().Macros), "__ASCSIM_SIMT__=1"))
+      pass_options().kernel_flags |= abi::simt;
     allow_address_space_conversions(compiler.getTarget());
     watch_tokens(compiler.getPreprocessor(), variable_adopter(compiler));
     if (driven_) reword_diagnostics(compiler);
