@@ -86,6 +86,6 @@ ASCSIM_HINTS(bfloat16x2_t)
 #undef ASCSIM_FAMILY
 #undef ASCSIM_HINTS
 
-// The machine has no cache to refresh, so all that is left of these is the check of their address.
+// The machine has no cache to refresh. It checks the address, and the compiler takes the loads around these for polls.
 __simt_callee__ inline void asc_dcci_single(void* dst) { ascsim::abi::preload_cache(reinterpret_cast<uint64_t>(dst)); }
 __simt_callee__ inline void asc_dcci_entire(void* dst) { asc_dcci_single(dst); }

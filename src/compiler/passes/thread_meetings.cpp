@@ -93,6 +93,24 @@ void notice_peeking(llvm::Function& function, const llvm::DominatorTree& dominat
   }
 }
 
+// After asc_dcci_single or asc_dcci_entire, a plain load gets a fresh value as a volatile one does.
+void notice_refreshing(llvm::Function& function, const llvm::LoopInfo& loops) {
+  for (const Instruction& each : llvm::instructions(function)) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&each);
+    if (call == nullptr || !call->getCalledOperand()->getName().contains("preload_cache")) continue;
+    const auto* address = llvm::dyn_cast<llvm::PtrToIntInst>(call->getArgOperand(0));
+    const llvm::Loop* loop = loops.getLoopFor(call->getParent());
+    for (Instruction& instruction : llvm::instructions(function)) {
+      auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+      if (load == nullptr || load->getPointerAddressSpace() != checked_space) continue;
+      if ((loop != nullptr && loop->contains(load)) ||
+          (address != nullptr && is_same_address(load->getPointerOperand(), address->getPointerOperand()))) {
+        load->setVolatile(true);
+      }
+    }
+  }
+}
+
 // All lanes have loaded before any goes on to change the word, as lane 0 often does.
 void finish_loads(Instruction& load, Sites& sites) {
   Instruction* next = load.getNextNode();
@@ -155,6 +173,7 @@ void add_meetings(llvm::Function& function, Sites& sites) {
   llvm::LoopInfo loops(dominators);
   const auto outer_first = loops.getLoopsInPreorder();
   for (const llvm::Loop* loop : outer_first) drop_idle_loop(*loop, sites);
+  notice_refreshing(function, loops);
   // The lanes of a warp make their volatile accesses in step, and kernels count on that.
   for (Instruction& instruction : llvm::instructions(function)) {
     if (is_shared(instruction) && instruction.isVolatile()) add_meeting(Kind::step, instruction, sites.of(instruction));
