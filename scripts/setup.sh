@@ -9,7 +9,8 @@ packages=(binutils ccache clang-22 cmake libboost-context-dev libclang-22-dev li
 for group in "$@"; do
   case $group in
     test) packages+=(g++ gdb libbenchmark-dev libgmock-dev libgtest-dev libomp-22-dev libopenblas-dev make
-      ocl-icd-opencl-dev opencl-clhpp-headers python3-dev python3-numpy python3-pytest python3-torch python3-venv) ;;
+      ocl-icd-opencl-dev opencl-clhpp-headers python3-dev python3-hypothesis python3-numpy python3-pytest python3-torch
+      python3-venv) ;;
     bench) packages+=(oclgrind pocl-opencl-icd) ;;
     lint) packages+=(clang-format-22 clang-tidy-22 git) ;;
     sanitize) packages+=(libclang-rt-22-dev llvm-22) ;;
