@@ -1,5 +1,4 @@
-find_package(Boost REQUIRED COMPONENTS context)
-find_package(CLI11 REQUIRED)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -50,6 +49,11 @@ set_target_properties(ascsim_library PROPERTIES OUTPUT_NAME ascsim)
 add_library(ascsim_internals STATIC EXCLUDE_FROM_ALL)
 target_link_libraries(ascsim_internals PUBLIC ${layers})
 target_compile_options(ascsim_internals INTERFACE ${sanitizer_flags})
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
 add_subdirectory(compiler)
 
 add_executable(ascsim cli/explain.cpp cli/main.cpp cli/npy.cpp cli/op.cpp cli/package.cpp runtime/options.cpp)

@@ -1,13 +1,5 @@
 find_package(GTest REQUIRED)
-
-# Unit tests of the library's internals: one program for each file.
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
-foreach(source IN LISTS unit_sources)
-  cmake_path(GET source STEM name)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE ascsim_internals GTest::gtest_main)
-  add_test(NAME unit/${name} COMMAND ${name})
-endforeach()
+add_subdirectory(unit)
 
 # Tests through the public API: one program for each file and chip, and one for each comment `// Variant NAME: FLAGS`.
 # A comment `// arch: dav-3510` leaves the other chip out, and `// flags: --enable-simt` adds that flag.

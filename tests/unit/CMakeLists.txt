@@ -1,0 +1,10 @@
+# Unit tests of the library's internals: one program for each file.
+find_package(GTest REQUIRED)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+file(GLOB unit_sources CONFIGURE_DEPENDS *_test.cpp)
+foreach(source IN LISTS unit_sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ascsim_internals GTest::gtest_main)
+  add_test(NAME unit/${name} COMMAND ${name})
+endforeach()
