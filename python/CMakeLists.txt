@@ -9,6 +9,7 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_session NB_SUPPRESS_WARNINGS binding.cpp ${PROJECT_SOURCE_DIR}/src/runtime/options.cpp)
 target_link_libraries(_session PRIVATE ascsim_chips ascsim_report ascsim_session)
 add_dependencies(ascsim _session)
+set_target_properties(ascsim PROPERTIES INTERPRETER ${Python_EXECUTABLE})  # for `ascsim batch`
 set_target_properties(_session PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/ascsim)
 
 if(SKBUILD)

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <optional>
 
+#include "cli/batch.h"
 #include "cli/explain.h"
 #include "cli/op.h"
 #include "cli/package.h"
@@ -163,11 +164,13 @@ int dispatch(const fs::path& name, Arguments words) {
   if (name == "bisheng" || name == "ccec") return compiler::compile(words);
   if (!words.empty() && words.front() == "cc") return compiler::compile({words.begin() + 1, words.end()});
   if (name == "atc") return run_atc(words);
+  if (!words.empty() && words.front() == "batch") run_batch({words.begin() + 1, words.end()});
   // For the npu_op_* functions of CMake.
   if (words.size() == 2 && words.front() == "package-step") return run_package_step(words[1]);
-  // For the library's own use: makes its first argument a link to the result.
-  if (words.size() > 2 && words.front() == "cached-library") {
-    fs::create_symlink(compiler::cached_library({words.begin() + 2, words.end()}), words[1]);
+  // For the library and for batches: each makes its first argument a link to the result.
+  if (words.size() > 2 && (words.front() == "cached-library" || words.front() == "cached-executable")) {
+    const auto build = words.front() == "cached-library" ? compiler::cached_library : compiler::cached_executable;
+    fs::create_symlink(build({words.begin() + 2, words.end()}), words[1]);
     return 0;
   }
 
@@ -180,6 +183,7 @@ int dispatch(const fs::path& name, Arguments words) {
   app.set_version_flag("--version", "ascsim " ASCSIM_VERSION);
   app.require_subcommand(0, 1);
   app.add_subcommand("cc", "Compile, with the vendor compiler's arguments");
+  app.add_subcommand("batch", "Judge the many cases of a manifest, here or on a Ray cluster");
   const CLI::App* env =
       app.add_subcommand("env", "Print the exports under which vendor CMake projects build: eval \"$(ascsim env)\"");
   CLI::App* explain_command = app.add_subcommand("explain", "Explain a kind of finding, or list the kinds");
