@@ -1,6 +1,7 @@
 """What operators and kernels share: a worker process that is started again when it has ended."""
 
 import os
+import re
 import threading
 import warnings
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from .errors import (
     Finding,
     FindingsError,
     FindingWarning,
+    RefusedError,
     TimeLimitError,
     UnsupportedError,
     UsageError,
@@ -34,7 +36,7 @@ def option_text(key: str, value: object) -> str:
     if key == "suppress":
         value = Path(str(value)).absolute()
     text = str(int(value) if isinstance(value, bool | np.bool_) else value)
-    return "{}='{}'".format(key, text.replace("'", "''"))
+    return f"{key}={text}" if re.fullmatch(r"[\w./-]+", text) else "{}='{}'".format(key, text.replace("'", "''"))
 
 
 def findings_of(reply: Reply) -> tuple[Finding, ...]:
@@ -51,7 +53,7 @@ def error_of(reply: Reply) -> Error | None:
     lines += [reply["error"].rstrip("\n")] if "error" in reply else []
     lines += [f"note: {note}" for note in reply.get("notes", ())]
     kind = CrashError if "findings" not in reply else ERRORS.get(reply["status"], CompileError)
-    return kind("\n".join(lines), findings)
+    return (RefusedError if reply.get("refused") else kind)("\n".join(lines), findings)
 
 
 def warn_of(reply: Reply, stacklevel: int) -> None:
@@ -91,7 +93,7 @@ class Loaded:
             "flags": [*map(str, flags), *([f"--npu-soc={chip}"] if chip else [])],
         }
         stated = [option_text(key, value) for key, value in options.items() if value is not None]
-        self._options = ":".join([os.environ.get("ASCSIM_OPTIONS", ""), *stated])
+        self._options = ":".join(filter(None, [os.environ.get("ASCSIM_OPTIONS"), *stated]))
         self._forget_worker()
         self._description = self._open()
         warn_of(self._description, 2)

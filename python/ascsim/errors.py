@@ -70,6 +70,10 @@ class TimeLimitError(FindingsError):
     """The kernel or a host function ran out of time."""
 
 
+class RefusedError(FindingsError):
+    """One of the operator's host functions returned a failure, which is how it declines a call."""
+
+
 class CrashError(Error):
     """The process that ran the code ended, as when the system is out of memory. The next call starts another."""
 

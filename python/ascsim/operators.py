@@ -59,6 +59,7 @@ class Operator(Loaded):
         dtypes: Mapping[str, Any] | None = None,
         formats: Mapping[str, str] | None = None,
         without: Sequence[str] = (),
+        in_place: Sequence[str] = (),
         initial: Mapping[str, Any] | None = None,
         expect: Mapping[str, Any] | None = None,
         rtol: float | None = None,
@@ -67,18 +68,22 @@ class Operator(Loaded):
         """A call with all its choices.
 
         `shapes` and `dtypes` are those of outputs, in place of what the operator infers. `formats` names a layout
-        such as "FRACTAL_NZ" for an input or output. `without` names optional outputs to leave out. `initial` has what
-        outputs hold before the kernel runs, and `expect` what they must hold after it,
+        such as "FRACTAL_NZ" for an input or output. `without` names optional outputs to leave out. `in_place` names
+        inputs that the kernel changes, which then come back among the outputs. `initial` has what outputs hold before
+        the kernel runs, and `expect` what they, or such inputs, must hold after it,
         within `atol + rtol * abs(expected)`.
         """
         inputs = self._by_name(inputs, "inputs", self.inputs)
         attributes = self._by_name(attributes, "attributes", self.attributes)
         formats = self._by_name(formats, "formats", self.inputs + self.outputs)
-        shapes, dtypes, initial, expect = (
+        shapes, dtypes, initial = (
             self._by_name(given, what, self.outputs, optional=False)
-            for what, given in [("shapes", shapes), ("dtypes", dtypes), ("initial", initial), ("expect", expect)]
+            for what, given in [("shapes", shapes), ("dtypes", dtypes), ("initial", initial)]
         )
+        expect = self._by_name(expect, "expect", list(dict.fromkeys(self.outputs + self.inputs)), optional=False)
+        changed = self._by_name(dict.fromkeys(in_place), "in_place", self.inputs)
         outputs: list[Reply] = [{"name": name, "absent": True} for name in without]
+        outputs += [{"name": name} for name in changed if name not in self.outputs]
         for name in dict.fromkeys([*shapes, *dtypes, *(name for name in formats if name not in self.inputs)]):
             stated: Reply = {"name": name} | ({"type": name_of(dtypes[name])} if name in dtypes else {})
             stated |= {"format": formats[name]} if name in formats else {}
@@ -107,9 +112,24 @@ class Operator(Loaded):
                 raise UsageError(f"{what} has None for {name}")
         return given
 
-    def _each(self, name: str, value: Any) -> list[Any]:
+    def _is(self, name: str, quality: str) -> bool:
+        """Whether that input or output is "optional", a "list" or "shaped_by_kernel"."""
         parameters = self._description["inputs"] + self._description["outputs"]
-        if not any(each["list"] and each["name"] == name for each in parameters):
+        return any(each[quality] and each["name"] == name for each in parameters)
+
+    def _combinations(self, names: Sequence[str], types: Mapping[str, str]) -> list[dict[str, str]]:
+        """The types that the named inputs and outputs may have together, given those of some."""
+        request: Reply = {"do": "list-types"}
+        for side, known in [("inputs", self.inputs), ("outputs", self.outputs)]:
+            present = [name for name in known if name in names]
+            request[side] = [{"name": name} | ({"type": types[name]} if name in types else {}) for name in present]
+        reply, _ = self._ask(request, [])
+        if error := error_of(reply):
+            raise error
+        return list(reply["types"])
+
+    def _each(self, name: str, value: Any) -> list[Any]:
+        if not self._is(name, "list"):
             return [] if value is None else [value]
         if not isinstance(value, list | tuple):
             raise UsageError(f"{name} of {self.name} is a list of tensors, and is given a {type(value).__name__}")
@@ -140,11 +160,10 @@ class Operator(Loaded):
 
         for_torch = any(is_tensor(each) for name, value in inputs.items() for each in self._each(name, value))
         outputs: dict[str, Any] = {}
-        lists = {each["name"] for each in self._description["outputs"] if each["list"]}
         for entry, data in zip(reply.get("outputs", ()), results, strict=True):
             array = from_bytes(data, dtype_named(entry["type"]), entry["shape"])
             value, name = as_tensor(array) if for_torch else array, entry["name"]
-            outputs[name] = [*outputs.get(name, ()), value] if name in lists else value
+            outputs[name] = [*outputs.get(name, ()), value] if self._is(name, "list") else value
         if error := error_of(reply):
             error.outputs = outputs
             raise error

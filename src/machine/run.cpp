@@ -13,6 +13,14 @@ int64_t blocks_that_fit(const abi::Kernel& kernel, const chips::Model& model) {
   return model.vector_cores;
 }
 
+// Its note goes before the advice.
+void add_other_line(report::Finding& overdue, const report::Finding& other) {
+  const std::string rest = other.cores > 1 ? fmt::format(" and {} more were", other.cores - 1) : " was";
+  overdue.notes.insert(overdue.notes.end() - 1,
+                       {other.location, fmt::format("{} core {}{} here", other.first_core.cube ? "cube" : "vector",
+                                                    other.first_core.index, rest)});
+}
+
 }  // namespace
 
 Run::Run(const Launch& launch, const chips::Model& model)
@@ -103,7 +111,13 @@ Outcome Run::outcome() {
     merged->finding.first_core = {merged->first.cube, merged->first.index};
     merged->finding.cores = merged->cores;
     if (outcome.end == End::finished && merged->finding.kind == report::Kind::deadlock) outcome.end = End::deadlock;
-    outcome.findings.push_back(std::move(merged->finding));
+    // One time limit is one error, wherever the cores were.
+    const auto first = std::ranges::find(outcome.findings, report::Kind::timeout, &report::Finding::kind);
+    if (merged->finding.kind == report::Kind::timeout && first != outcome.findings.end()) {
+      add_other_line(*first, merged->finding);
+    } else {
+      outcome.findings.push_back(std::move(merged->finding));
+    }
   }
   if (outcome.end == End::finished && faulted_) outcome.end = End::faulted;
   for (const auto& [core, text] : output_) outcome.output += text;

@@ -113,20 +113,24 @@ std::string crash(int signal) {
   }
 }
 
-// Returns what went wrong, if anything did.
-std::string attempt(const std::function<ge::graphStatus()>& function) {
+struct Problem {
+  std::string text;  // empty: none
+  bool returned = false;
+};
+
+Problem attempt(const std::function<ge::graphStatus()>& function) {
   try {
     const ge::graphStatus status = function();
-    if (status == ge::GRAPH_SUCCESS) return "";
-    return status == ge::GRAPH_FAILED ? "returns GRAPH_FAILED" : fmt::format("returns the failure {}", status);
+    if (status == ge::GRAPH_SUCCESS) return {};
+    return {status == ge::GRAPH_FAILED ? "returns GRAPH_FAILED" : fmt::format("returns the failure {}", status), true};
   } catch (const std::exception& error) {
-    return fmt::format("throws an exception: {}", error.what());
+    return {fmt::format("throws an exception: {}", error.what())};
   } catch (...) {
-    return "throws an exception";
+    return {"throws an exception"};
   }
 }
 
-int attempt_guarded(const std::function<ge::graphStatus()>& function, std::string& problem) {
+int attempt_guarded(const std::function<ge::graphStatus()>& function, Problem& problem) {
   const Guard guard;
   const int signal = sigsetjmp(escape, 1);  // NOLINT(bugprone-*): a process that has jumped here only reports and ends
   if (signal == 0) problem = attempt(function);
@@ -165,20 +169,20 @@ void survive_host_crashes() {
 void run_host_code(const std::string& what, Place place, const std::function<ge::graphStatus()>& function,
                    const std::function<std::string()>& given) {
   logged.clear();
-  std::string problem;
+  Problem problem;
   int signal = 0;
   if (survives) {
     signal = attempt_guarded(function, problem);
   } else {
     problem = attempt(function);
   }
-  if (signal == 0 && problem.empty()) return;
+  if (signal == 0 && problem.text.empty()) return;
   report::Finding finding{.kind = signal == SIGALRM ? report::Kind::timeout : report::Kind::bad_parameter,
                           .location = signal == 0 ? location(place) : line_of_crash(place),
-                          .message = what + " " + (signal == 0 ? problem : crash(signal)),
+                          .message = what + " " + (signal == 0 ? problem.text : crash(signal)),
                           .notes = logged};
   if (given) finding.notes.push_back({{}, "it was given " + given()});
-  throw HostFault(std::move(finding), signal != 0);
+  throw HostFault(std::move(finding), signal != 0, problem.returned);
 }
 
 }  // namespace ascsim::operators

@@ -13,11 +13,12 @@ namespace ascsim::operators {
 
 // Whoever called the operator publishes the finding.
 struct HostFault : std::runtime_error {
-  explicit HostFault(report::Finding found, bool crashed = false)
-      : std::runtime_error(found.message), finding(std::move(found)), crashed(crashed) {}
+  explicit HostFault(report::Finding found, bool crashed = false, bool refused = false)
+      : std::runtime_error(found.message), finding(std::move(found)), crashed(crashed), refused(refused) {}
 
   report::Finding finding;
   bool crashed;  // the process can no longer be trusted
+  bool refused;  // the function has returned a failure, which is how an operator declines a call
 };
 
 // Throws HostFault if the function fails or throws. `what` is as in "the tiling function of AddCustom", `place` is

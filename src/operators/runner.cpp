@@ -213,14 +213,37 @@ const abi::LibraryKernel& Runner::kernel(const Variant& variant, uint64_t key, b
                   fmt::format("{}: error: kernel {} has {} parameters, and must have a GM_ADDR for each of {}",
                               source_.file.string(), op_.kernel_name, built.count, session::listed(wanted, "and")));
   }
+  compiles_ = true;
   return *(known = &built);
 }
 
-std::filesystem::path Runner::build_first_variant() const {
-  const Variant variant = fitting_variants(Call(op_)).front();
+std::filesystem::path Runner::build_without_key(const Variant& variant, bool simt) const {
   forget_used_template();
   const Instance instance = instance_for(op_, variant, std::nullopt);
-  return build(preamble(variant, 0, instance), instance, false);
+  return build(preamble(variant, 0, instance), instance, simt);
+}
+
+std::filesystem::path Runner::build_first_variant() const {
+  return build_without_key(fitting_variants(Call(op_)).front(), false);
+}
+
+std::optional<std::string> Runner::compile_errors(Call& call) {
+  const std::scoped_lock lock(mutex_);
+  std::optional<std::string> errors;
+  // Only the tiling function knows whether the kernel is a SIMT one.
+  for (const bool simt : {false, true}) {
+    if (compiles_ || (simt && op_.model->architecture->simt.block_threads == 0)) break;
+    try {
+      std::ignore = build_without_key(settle_variant(call), simt);
+      compiles_ = true;
+    } catch (const Refusal& refusal) {
+      if (refusal.status() != exit_status::failed) return std::nullopt;
+      if (!errors) errors = refusal.what();
+    } catch (const HostFault&) {
+      return std::nullopt;
+    }
+  }
+  return compiles_ ? std::nullopt : errors;
 }
 
 }  // namespace ascsim::operators

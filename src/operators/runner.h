@@ -33,7 +33,12 @@ class Runner {
   // Builds the kernel of the definition's first variant, so that a source that does not compile shows without a call.
   std::filesystem::path build_first_variant() const;
 
+  // For a call whose host code has failed before it could choose a kernel: the compiler's messages, if the source does
+  // not compile for the call's types.
+  std::optional<std::string> compile_errors(Call& call);
+
  private:
+  [[nodiscard]] std::filesystem::path build_without_key(const Variant& variant, bool simt) const;
   const void* compile_info(gert::ComputeNodeInfo& node);
   [[nodiscard]] std::string preamble(const Variant& variant, uint64_t key, const Instance& instance) const;
   [[nodiscard]] std::filesystem::path build(const std::string& preamble, const Instance& instance, bool simt) const;
@@ -44,6 +49,7 @@ class Runner {
   TilingStructures structures_;
   std::mutex mutex_;  // guards the rest
   void* compile_info_ = nullptr;
+  bool compiles_ = false;  // some variant has been built
   std::map<std::string, const abi::LibraryKernel*> kernels_;
 };
 

@@ -3,7 +3,10 @@
 #include <cmath>
 #include <cstring>
 #include <deque>
+#include <set>
+#include <utility>
 
+#include "operators/host_code.h"
 #include "runtime/device.h"
 #include "runtime/launch.h"
 #include "runtime/process.h"
@@ -26,8 +29,10 @@ using session::to_text;
 Json describe(const std::vector<operators::Parameter>& parameters) {
   Json list = Json::array();
   for (const operators::Parameter& each : parameters)
-    list.push_back(
-        {{"name", each.name}, {"optional", each.presence == ops::OPTIONAL}, {"list", each.presence == ops::DYNAMIC}});
+    list.push_back({{"name", each.name},
+                    {"optional", each.presence == ops::OPTIONAL},
+                    {"list", each.presence == ops::DYNAMIC},
+                    {"shaped_by_kernel", each.shaped_by_kernel}});
   return list;
 }
 
@@ -62,6 +67,17 @@ void check_comparable(const Stated& expected, const Tensor& output, const std::s
     refuse_use("{} is {}, and {} is {}{}", expected.label, theirs.name, role, ours.name,
                as_bits ? fmt::format("; if it holds the bits of that, say so, as in FILE:{}", ours.name) : "");
   }
+}
+
+// Whether the request asks what that input holds afterwards. Throws Refusal if it does so for too many tensors or few.
+bool is_changed_in_place(const Call& call, size_t i, const std::vector<Stated>& outputs,
+                         const std::vector<Stated>& expected) {
+  const size_t count = call.tensors[i].size();
+  if (outputs.size() > count || (!expected.empty() && expected.size() != count)) {
+    refuse_use("{} of {} has {} tensors, and {} are asked for", call.op.role(i), call.op.type, count,
+               outputs.size() > count ? outputs.size() : expected.size());
+  }
+  return !outputs.empty() || !expected.empty();
 }
 
 Tolerance tolerance_of(const Json& request) {
@@ -106,9 +122,24 @@ class OperatorCalls {
  public:
   OperatorCalls(Operator op, operators::KernelSource source) : runner_(std::move(op), std::move(source)) {}
 
-  Message answer(const Message& request) {
-    const Operator& op = runner_.op();
-    Call call(op);
+  Message answer(Message& request) {
+    if (request.head.at("do") == "list-types") return {Json::object({{"types", list_types(runner_.op(), request)}})};
+    Call call(runner_.op());
+    try {
+      return run(call, request);
+    } catch (const operators::HostFault& fault) {
+      // The vendor's build would have stopped before any call.
+      const std::optional<std::string> errors = runner_.compile_errors(call);
+      if (!errors) throw;
+      return {{{"status", exit_status::failed},
+               {"error", fmt::format("{}note: besides, {}", *errors, fault.what())},
+               {"ended", fault.crashed}}};
+    }
+  }
+
+ private:
+  Message run(Call& call, Message& request) {
+    const Operator& op = call.op;
     StatedTensors inputs = read_tensors(op, request, "inputs");
     StatedTensors initial = read_tensors(op, request, "initial");
     StatedTensors expected = read_tensors(op, request, "expected");
@@ -119,7 +150,10 @@ class OperatorCalls {
         read_attributes(op, request.head.value("attributes", Json::object()), request.head.value("as_text", false));
     std::vector<std::string> notes;
     settle_outputs(call, outputs, initial, expected, notes);
-    for (size_t i = op.inputs.size(); i < op.size(); ++i) {
+    std::vector<size_t> judged;  // the inputs that are named as outputs, and the outputs
+    for (size_t i = 0; i < op.size(); ++i) {
+      if (i < op.inputs.size() && !is_changed_in_place(call, i, outputs[i], expected[i])) continue;
+      judged.push_back(i);
       for (size_t n = 0; n < initial[i].size(); ++n) take_initial(initial[i][n], call.tensors[i][n], op.role(i));
       for (size_t n = 0; n < expected[i].size(); ++n) {
         check_comparable(expected[i][n], call.tensors[i][n], op.role(i));
@@ -132,7 +166,7 @@ class OperatorCalls {
       if (plan.sets_outputs && !op[i].initial.empty() && !initial[i].empty())
         refuse_use("{} of {} starts at its InitValue, and takes no other contents", op.role(i), op.type);
     }
-    const std::deque<DeviceMemory> memory = allocate(call);
+    std::deque<DeviceMemory> memory = allocate(call, inputs, initial);
     runtime::KeptWrites writes;
     operators::launch(call, plan, workspace(plan), nullptr);
     Message reply{{{"notes", notes},
@@ -140,14 +174,14 @@ class OperatorCalls {
                    {"tiling_key", plan.tiling_key},
                    {"workspace_bytes", plan.workspace_bytes}}};
     if (!finished(reply.head)) return reply;
-    judge(call, writes.all(), expected, tolerance, reply);
+    judge(call, judged, writes.all(), expected, tolerance);
     warn_if_idle(op, plan, writes);
+    hand_over(call, judged, std::move(memory), reply);
     return reply;
   }
 
- private:
-  // An output with an input's name is that input.
-  static std::deque<DeviceMemory> allocate(Call& call) {
+  // An output with an input's name is that input. The request's copy of a tensor goes once the device has one.
+  static std::deque<DeviceMemory> allocate(Call& call, StatedTensors& inputs, StatedTensors& initial) {
     const Operator& op = call.op;
     std::deque<DeviceMemory> memory;
     for (size_t i = 0; i < op.size(); ++i) {
@@ -161,8 +195,8 @@ class OperatorCalls {
           continue;
         }
         tensor.address = memory.emplace_back(tensor.bytes(), op[i].place, op.role(i)).address();
-        if (tensor.values != nullptr)
-          memory.back().fill({static_cast<const std::byte*>(tensor.values), tensor.bytes()});
+        if (std::exchange(tensor.values, nullptr) != nullptr)
+          memory.back().fill(std::exchange(*(i < op.inputs.size() ? inputs : initial)[i][n].data, session::Blob()));
       }
     }
     return memory;
@@ -180,11 +214,10 @@ class OperatorCalls {
     return workspace_.address();
   }
 
-  static void judge(const Call& call, std::span<const check::Touch> writes, StatedTensors& expected,
-                    const Tolerance& tolerance, Message& reply) {
+  static void judge(const Call& call, const std::vector<size_t>& judged, std::span<const check::Touch> writes,
+                    StatedTensors& expected, const Tolerance& tolerance) {
     const Operator& op = call.op;
-    Json& results = reply.head["outputs"] = Json::array();
-    for (size_t i = op.inputs.size(); i < op.size(); ++i) {
+    for (const size_t i : judged) {
       for (size_t n = 0; n < call.tensors[i].size(); ++n) {
         const Tensor& tensor = call.tensors[i][n];
         const Output output{op,          op[i].name + (op[i].presence == ops::DYNAMIC ? fmt::format(".{}", n) : ""),
@@ -195,7 +228,23 @@ class OperatorCalls {
           match(expected[i][n], tensor, op.role(i));
           compare(output, expected[i][n].type, expected[i][n].data->data(), tolerance);
         }
-        results.push_back({{"name", op[i].name}, {"type", session::name_of(tensor.type)}, {"shape", tensor.shape}});
+      }
+    }
+  }
+
+  // Frees the other tensors first, to make room for the copies.
+  static void hand_over(const Call& call, const std::vector<size_t>& judged, std::deque<DeviceMemory> memory,
+                        Message& reply) {
+    std::set<const void*> wanted;
+    for (const size_t i : judged) {
+      for (const Tensor& tensor : call.tensors[i]) wanted.insert(tensor.address);
+    }
+    std::erase_if(memory, [&](const DeviceMemory& each) { return !wanted.contains(each.address()); });
+    Json& results = reply.head["outputs"] = Json::array();
+    for (const size_t i : judged) {
+      for (const Tensor& tensor : call.tensors[i]) {
+        results.push_back(
+            {{"name", call.op[i].name}, {"type", session::name_of(tensor.type)}, {"shape", tensor.shape}});
         std::memcpy(reply.blobs.emplace_back(tensor.bytes()).data(), tensor.address, tensor.bytes());
       }
     }

@@ -10,8 +10,8 @@ namespace ascsim::worker {
 using session::Json;
 using session::Message;
 
-// Answers the calls that follow an `open`.
-using Callee = std::function<Message(const Message&)>;
+// Answers the requests that follow an `open`. It may empty the blobs that it is done with.
+using Callee = std::function<Message(Message&)>;
 
 // These describe what they have opened in `reply`.
 Callee open_operator(const Json& request, Json& reply);

@@ -21,9 +21,9 @@
 namespace ascsim::worker {
 namespace {
 
-Message answer(const Message& request, Callee& callee) {
+Message answer(Message& request, Callee& callee) {
   const std::string action = request.head.at("do");
-  if (action == "call") return callee(request);
+  if (action == "call" || action == "list-types") return callee(request);
   if (action == "package") return {take_packaging_step(request.head)};
   Message reply{Json::object()};
   // Relative paths among the flags mean the same when a worker is started again.
@@ -33,12 +33,12 @@ Message answer(const Message& request, Callee& callee) {
   return reply;
 }
 
-Message attempt(const Message& request, Callee& callee) {
+Message attempt(Message& request, Callee& callee) {
   try {
     return answer(request, callee);
   } catch (const operators::HostFault& fault) {
     runtime::publish(fault.finding);
-    return {{{"ended", fault.crashed}, {"unfinished", true}}};
+    return {{{"ended", fault.crashed}, {"unfinished", true}, {"refused", fault.refused}}};
   } catch (const Refusal& refusal) {
     return {{{"status", refusal.status()}, {"error", refusal.what()}}};
   } catch (const std::bad_alloc&) {
@@ -79,7 +79,7 @@ int serve() {
   const session::Channel channel(session::worker_socket);
   Callee callee;
   bool collects = false;
-  while (const std::optional<Message> request = channel.receive()) {
+  while (std::optional<Message> request = channel.receive()) {
     busy = true;
     if (request->head.value("collect", false)) {
       collects = true;
@@ -87,6 +87,7 @@ int serve() {
       std::signal(SIGINT, SIG_IGN);  // an interpreter lives on after Ctrl-C, and decides
     }
     Message reply = attempt(*request, callee);
+    request.reset();
     if (collects) add_findings(reply.head);
     reply.head.emplace("status", 0);
     std::fflush(nullptr);

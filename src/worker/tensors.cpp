@@ -21,7 +21,7 @@ using session::name_of;
 using session::Shape;
 using session::to_text;
 
-Stated read_tensor(const Json& entry, const session::Message& request) {
+Stated read_tensor(const Json& entry, session::Message& request) {
   Stated stated{.label = entry.value("label", entry.at("name").get<std::string>()), .bits = entry.value("bits", 0)};
   if (entry.contains("type")) {
     const std::string name = entry["type"];
@@ -160,20 +160,49 @@ std::vector<std::optional<Shape>> inferred_shapes(const Call& call) {
   return shapes;
 }
 
+// Tries each type of the parameters from `first` on that have none yet.
+void add_combinations(Call& call, size_t first, Json& combinations) {
+  constexpr size_t most = 256;
+  const Operator& op = call.op;
+  for (size_t i = first; i < op.size(); ++i) {
+    if (call.tensors[i].empty() || call.tensors[i].front().type != any_type) continue;
+    for (const ge::DataType type : types_of(call, i)) {
+      call.tensors[i].front().type = type;
+      add_combinations(call, i + 1, combinations);
+    }
+    call.tensors[i].front().type = any_type;
+    return;
+  }
+  operators::fitting_variants(call);
+  if (combinations.size() == most)
+    refuse_use("{} has more than {} combinations of types; name some of them", op.type, most);
+  Json& combination = combinations.emplace_back(Json::object());
+  for (size_t i = 0; i < op.size(); ++i) {
+    if (!call.tensors[i].empty()) combination[op[i].name] = name_of(call.tensors[i].front().type);
+  }
+}
+
 }  // namespace
 
-StatedTensors read_tensors(const Operator& op, const session::Message& request, const char* list) {
+StatedTensors read_tensors(const Operator& op, session::Message& request, const char* list) {
   const bool inputs = std::string_view(list) == "inputs";
   const std::vector<std::string> names = names_of(inputs ? op.inputs : op.outputs);
   StatedTensors tensors(op.size());
   for (const Json& entry : request.head.value(list, Json::array())) {
+    const std::string name = entry.at("name");
+    const bool in_place = std::string_view(list) != "initial" && std::ranges::count(names, name) == 0 &&
+                          op.input_named(name) < op.inputs.size();
     const size_t i =
-        (inputs ? 0 : op.inputs.size()) + place_of(entry.at("name"), names, inputs ? "input" : "output", op.type);
+        in_place ? op.input_named(name)
+                 : (inputs ? 0 : op.inputs.size()) + place_of(name, names, inputs ? "input" : "output", op.type);
     if (!tensors[i].empty() && op[i].presence != ops::DYNAMIC)
       refuse_use("{} of {} is given twice, and is no list", op.role(i), op.type);
     const Stated& stated = tensors[i].emplace_back(read_tensor(entry, request));
     if (!inputs && stated.data != nullptr && stated.format != operators::any_format)
       refuse_use("{} is given a format, which belongs with the output itself", stated.label);
+    if (in_place && stated.data == nullptr &&
+        (stated.absent || stated.shape || stated.type != any_type || stated.format != operators::any_format))
+      refuse_use("{} of {} is no output, and keeps its own type, shape and format", op.role(i), op.type);
     if (stated.absent && op[i].presence != ops::OPTIONAL) refuse_use("{} of {} is not optional", op.role(i), op.type);
   }
   return tensors;
@@ -200,6 +229,19 @@ void complete(Stated& stated, const std::vector<ge::DataType>& types, const Tens
   if (stated.data->size() != bytes)
     refuse_use("{} has {} bytes of data, and {}{} takes {}", stated.label, stated.data->size(), name_of(stated.type),
                to_text(*stated.shape), bytes);
+}
+
+Json list_types(const Operator& op, session::Message& request) {
+  Call call(op);
+  for (const char* list : {"inputs", "outputs"}) {
+    const StatedTensors stated = read_tensors(op, request, list);
+    for (size_t i = 0; i < op.size(); ++i) {
+      for (const Stated& each : stated[i]) call.tensors[i] = {{each.type, each.format}};
+    }
+  }
+  Json combinations = Json::array();
+  add_combinations(call, 0, combinations);
+  return combinations;
 }
 
 void take_inputs(Call& call, StatedTensors& inputs) {

@@ -13,7 +13,7 @@ struct Stated {
   int bits = 0;  // of an element, from a file that does not name its type
   ge::Format format = operators::any_format;
   std::optional<session::Shape> shape;
-  const session::Blob* data = nullptr;
+  session::Blob* data = nullptr;
   bool for_all = false;  // its type and format are those of every tensor of a list
   bool absent = false;   // an optional output is left out
 };
@@ -24,10 +24,15 @@ using StatedTensors = std::vector<std::vector<Stated>>;
 // All of these throw Refusal.
 
 // Reads the request's list of that name: "inputs", or "outputs", "initial" or "expected", which name outputs.
-StatedTensors read_tensors(const operators::Operator& op, const session::Message& request, const char* list);
+// "outputs" and "expected" may also name an input, which the kernel then changes in place.
+StatedTensors read_tensors(const operators::Operator& op, session::Message& request, const char* list);
 
 // Gives it a type and a shape that agree with its data, or else says which it needs. `like` lends what it lacks.
 void complete(Stated& stated, const std::vector<ge::DataType>& types, const operators::Tensor* like = nullptr);
+
+// The combinations of types that the operator declares, each with a type for every parameter that the request lists.
+// The request's entries are those of a call without data, and a type among them narrows the answer.
+session::Json list_types(const operators::Operator& op, session::Message& request);
 
 void take_inputs(operators::Call& call, StatedTensors& inputs);
 

@@ -74,6 +74,15 @@ def cache():
     return BUILD / "tests/cache"
 
 
+@pytest.fixture(scope="module")
+def python_environment(cache):
+    """For the Python package, whose workers take this process's variables."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASCSIM_CACHE_DIR", str(cache))
+        patch.delenv("ASCSIM_OPTIONS", raising=False)
+        yield
+
+
 @pytest.fixture
 def ascsim(tmp_path, cache):
     return Ascsim(tmp_path, cache)

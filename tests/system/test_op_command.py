@@ -180,6 +180,16 @@ def test_lists_optional_outputs_and_a_key_without_a_branch(op):
     assert "with the tiling key 7, the kernel writes nothing at all" in op("Spread", command, **arrays).stderr
 
 
+def test_an_input_that_is_changed_in_place_is_saved_and_compared(op):
+    arrays = {"x": np.int32([5, 6]), "g": np.int32([6, 6])}
+    op("Bump", "--input var=x.npy --expect var=g.npy --output var=y.npy", **arrays)
+    assert np.load("y.npy").tolist() == [6, 6]
+    assert "var[0] is 6, and 5 is expected" in op("Bump", "--input var=x.npy --expect var=x.npy", 66, **arrays).stderr
+    assert "keeps its own type" in op("Bump", "--input var=x.npy --output var=y.npy:2x1", 2, **arrays).stderr
+    command = "--input seed=x.npy --attr integer=1 --expect extra=x.npy"
+    assert "input extra of Echo has 0 tensors, and 1 are asked for" in op("Echo", command, 2, **arrays).stderr
+
+
 def test_an_output_file_stays_what_it_is(op):
     os.mkfifo("pipe")
     reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
@@ -281,6 +291,21 @@ def test_definitions_that_cannot_run(op):
         f"{line_of('op_host/count_above.cpp', 'UNEVEN')} error: input x lists 1 formats"
     )
     assert "does not support ascend310b" in op("Older", "", 69).stderr
+
+
+def test_a_time_limit_is_one_error_that_names_each_line(op):
+    errors = op("CopyRows", "--input x=x.npy --attr fault=H --timeout 1", 124).stderr
+    assert errors.count("[timeout]") == 1 and "found 1 error" in errors
+    assert re.search(rf"{line_of('op_kernel/copy_rows.cpp', 'SECOND LOOP')}\d+: note: vector core 2 was here", errors)
+
+
+def test_a_failing_tiling_function_hides_no_compile_error(ascsim):
+    folder = Path(shutil.copytree(OPERATORS, ascsim.folder / "operators"))
+    kernel = folder / "op_kernel/copy_rows.cpp"
+    kernel.write_text(kernel.read_text().replace("TPipe", "TPype"))
+    np.save(ascsim.folder / "x.npy", ROWS[0])
+    errors = ascsim("op", folder, "--name", "CopyRows", "--input", "x=x.npy", status=1).stderr
+    assert "TPype" in errors and "the tiling function of CopyRows returns GRAPH_FAILED" in errors
 
 
 def test_a_parameter_may_have_the_name_of_a_format(ascsim, root):

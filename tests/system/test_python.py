@@ -15,26 +15,18 @@ import pytest
 import torch
 
 HERE = Path(__file__).parent
-pytestmark = pytest.mark.filterwarnings("ignore:.*infers no shape")
+pytestmark = [pytest.mark.filterwarnings("ignore:.*infers no shape"), pytest.mark.usefixtures("python_environment")]
 ROWS = np.arange(4 * 21, dtype=np.float32).reshape(4, 21)
 
 
-@pytest.fixture(scope="module", autouse=True)
-def environment(cache):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ASCSIM_CACHE_DIR", str(cache))
-        patch.delenv("ASCSIM_OPTIONS", raising=False)
-        yield
-
-
 @pytest.fixture(scope="module")
-def copy(environment):
+def copy(python_environment):
     with package.load(HERE / "operators", "CopyRows", timeout=2) as loaded:
         yield loaded
 
 
 @pytest.fixture(scope="module")
-def affine(environment):
+def affine(python_environment):
     with package.load(HERE / "kernels.asc", "affine<float>") as loaded:
         yield loaded
 
@@ -74,6 +66,22 @@ def test_a_type_holds_for_a_whole_list_and_a_guessed_shape_warns():
     with pytest.warns(UserWarning, match="infers no shape for output ys"):
         result = spread.run({"xs": [np.int32([3]), np.int32([4])]}, dtypes={"ys": "int32"}, without=["last"])
     assert {name: np.ravel(value).tolist() for name, value in result.outputs.items()} == {"ys": [3, 4]}
+
+
+def test_an_input_that_is_changed_in_place_comes_back_and_is_compared():
+    bump, var = package.load(HERE / "operators", "Bump"), np.int32([5, 6])
+    assert bump.run({"var": var}, in_place=["var"]).outputs["var"].tolist() == [6, 6]
+    assert bump.run({"var": var}, expect={"var": np.int32([6, 6])}).findings == ()
+    with pytest.raises(package.FindingsError, match=r"var\[0\] is 6, and 5 is expected"):
+        bump.run({"var": var}, expect={"var": var})
+
+
+def test_only_a_returned_failure_is_a_refusal(copy):
+    with pytest.raises(package.RefusedError, match="x has 1 dimensions"):
+        copy(ROWS[0])
+    with pytest.raises(package.FindingsError) as caught:
+        copy(ROWS, "throw")
+    assert not isinstance(caught.value, package.RefusedError)
 
 
 def test_a_suppressed_fault_still_fails_the_call(tmp_path):

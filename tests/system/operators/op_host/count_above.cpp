@@ -64,6 +64,16 @@ class Spread : public OpDef {
 };
 OP_ADD(Spread);
 
+// Bump adds 1 to the first element of its input, and declares no output.
+class Bump : public OpDef {
+ public:
+  explicit Bump(const char* name) : OpDef(name) {
+    Input("var").DataType({ge::DT_INT32});
+    AICore().SetTiling([](gert::TilingContext* context) { return context->SetBlockDim(1); });
+  }
+};
+OP_ADD(Bump);
+
 // Definitions that cannot run.
 class Uneven : public OpDef {
  public:

@@ -11,7 +11,9 @@ extern "C" __global__ __aicore__ void copy_rows(GM_ADDR x, GM_ADDR y, GM_ADDR wo
   GlobalTensor<uint8_t> to;
   from.SetGlobalBuffer(x + (at_fault && data.fault == 'w' ? 0 : GetBlockIdx() * bytes));
   to.SetGlobalBuffer(y + GetBlockIdx() * bytes * (at_fault && data.fault == 'o' ? 100 : 1));
-  while (data.fault == 'h') {
+  while (data.fault == 'h' || (data.fault == 'H' && !at_fault)) {
+  }
+  while (data.fault == 'H') {  // SECOND LOOP
   }
 
   TPipe pipe;
