@@ -5,6 +5,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "ascsim/abi/base.h"
+#include "chips/chips.h"
 #include "runtime/options.h"
 #include "session/session.h"
 
@@ -78,6 +80,16 @@ nb::tuple ask(Session& session, const nb::dict& request, const std::vector<Array
   return nb::make_tuple(from_json(reply.head), results);
 }
 
+nb::object chip_facts(const std::string& name) {
+  const ascsim::chips::Model* model = ascsim::chips::find_model(name);
+  if (model == nullptr) throw nb::value_error(("unknown chip " + name).c_str());
+  return from_json({{"block_bytes", ascsim::abi::block_bytes},
+                    {"repeat_bytes", ascsim::abi::repeat_bytes},
+                    {"ub_bytes", model->architecture->usable_ub(true, true)},
+                    {"vector_cores", model->vector_cores},
+                    {"cube_cores", model->cube_cores}});
+}
+
 void run_signal_handlers() {
   const nb::gil_scoped_acquire lock;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
@@ -88,6 +100,7 @@ void run_signal_handlers() {
 NB_MODULE(_session, module) {  // NOLINT(performance-unnecessary-value-param): the macro declares it
   module.attr("ROOT") = ASCSIM_ROOT;
   nb::set_leak_warnings(false);  // an operator may live until the interpreter ends
+  module.def("chip_facts", chip_facts);
   nb::class_<Session>(module, "Session")
       .def("__init__",
            [](Session* self, const std::filesystem::path& root, const std::filesystem::path& options) {

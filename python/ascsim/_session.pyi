@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 ROOT: str  # the installation, from this package's folder
 
+def chip_facts(name: str, /) -> dict[str, int]: ...
+
 class Session:
     def __init__(self, root: Path, options: str, /) -> None: ...
     def ask(
