@@ -6,6 +6,7 @@ PYTHONPATH=build/python:tests/system build/venv/bin/python bench/batches.py
 import itertools
 import os
 import resource
+import shutil
 import sys
 import tempfile
 import time
@@ -20,7 +21,7 @@ from ascsim import batch
 from ascsim.batch.judge import judge
 from ascsim.batch.manifest import Case, Manifest
 from batch.cluster import cannot_isolate, on_ray
-from batch.planted import GOOD, PLANTED, write_manifest
+from batch.planted import GOOD, KERNEL, PLANTED, write_manifest
 
 ASCSIM = Path(__file__).resolve().parents[1] / "build/bin/ascsim"
 COUNT = 1000
@@ -77,6 +78,20 @@ def bare_loop(manifest: Path) -> None:
                 assert judge(case, manifest.parent, Path(scratch), lambda _: None).verdict == "pass"
 
 
+def fresh_kernels(folder: Path, count: int) -> dict[str, dict[str, Any]]:
+    folder.mkdir()
+    return {str(i): KERNEL | {"kernel": shutil.copy(KERNEL["kernel"], f"{folder}/{i}.asc")} for i in range(count)}
+
+
+def beside_bare_loop(name: str, folder: Path, make: Callable[[str], dict[str, dict[str, Any]]]) -> bool:
+    manifest = write_manifest(folder / f"{name}.jsonl", chosen := make("bare"))
+    bare = cpu_seconds(lambda: bare_loop(manifest)) / len(chosen)
+    write_manifest(manifest, make("batch"))
+    extra = cpu_seconds(lambda: batch.run(manifest, jobs=1)) / len(chosen) - bare
+    figure = f"{extra / bare:.1%}: {extra * 1000:.1f} ms on top of {bare * 1000:.1f} ms for each; bar 10%"
+    return check(f"CPU time beside a bare loop, {name}", extra < 0.1 * bare, figure)
+
+
 def main(folder: Path) -> bool:
     batch.run(write_manifest(folder / "warm.jsonl", GOOD))
     manifest = write_manifest(folder / "cases.jsonl", cases(COUNT, 10))
@@ -95,11 +110,8 @@ def main(folder: Path) -> bool:
     early, late = memory_over(write_manifest(folder / "many.jsonl", cases(3, 4) | {str(i): {} for i in range(99997)}))
     met.append(check("memory", late < early + 5, f"{early:.1f} MiB after 10,000 bad lines, {late:.1f} after 100,000"))
 
-    passing = write_manifest(folder / "passing.jsonl", cases(300, 301))
-    bare = cpu_seconds(lambda: bare_loop(passing))
-    extra = cpu_seconds(lambda: batch.run(passing, jobs=1)) - bare
-    figure = f"{extra / bare:.1%}: {extra / 0.3:.1f} ms on top of {bare / 0.3:.1f} ms for each case; bar 10%"
-    met.append(check("CPU time beside a bare loop", extra < 0.1 * bare, figure))
+    met.append(beside_bare_loop("cached cases", folder, lambda side: cases(300, 301)))
+    met.append(beside_bare_loop("cases that compile", folder, lambda side: fresh_kernels(folder / side, 40)))
 
     if reason := cannot_isolate():
         return check("Ray", False, f"not tried, for want of a network namespace: {reason}")

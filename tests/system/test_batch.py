@@ -75,7 +75,7 @@ def test_ray_gives_the_same_records_though_a_node_is_killed(judged):
     results = judged.folder / "ray.jsonl"
     seen = on_ray(judged.path, judged.folder / "cases.jsonl", results, 10, judged.env)
     assert 10 <= seen.pop("killed_at") < len(CASES)
-    assert seen == {"status": 66, "orphans": 0, "status_of_closed_port": 2}
+    assert seen == {"status": 66, "orphans": 0, "auto": 0, "closed port": 2}
     timeless = [replace(record, seconds=0) for record in judged.records.values()]
     assert [replace(record, seconds=0) for record in batch.read(results)] == timeless
 

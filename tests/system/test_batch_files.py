@@ -72,7 +72,9 @@ def held(ascsim):
     hold = ascsim.write("hold", "")
     command = [ascsim.path, "batch", shifts(ascsim, 1, 2, 0, 3), "--jobs=1"]
     with subprocess.Popen(
-        command, env=ascsim.env, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        command,
+        env=ascsim.env | {"TMPDIR": str(ascsim.folder)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as running:
         try:
             wait_until(lambda: (ascsim.folder / "pids").exists() and len(verdicts()) == 2)
@@ -155,6 +157,14 @@ def test_options_come_from_the_case_then_the_batch_then_the_environment(ascsim, 
     own, common, overrun = batch.read(batch.run(write_manifest(ascsim.folder / "m.jsonl", cases), timeout=0.02).results)
     assert "of 0.03 s" in own.message and "of 0.02 s" in common.message
     assert overrun.verdict == "pass" and overrun.findings == []
+
+
+def test_results_that_cannot_be_written_are_named_and_none_is_lost(ascsim):
+    write_manifest(ascsim.folder / "m.jsonl", {f"算子{i}": {"program": "absent.asc"} for i in range(30)})
+    limited = ["prlimit", "--fsize=3000", ascsim.path, "batch", "m.jsonl"]
+    result = ascsim.execute(*limited, status=1, PYTHONIOENCODING="ascii", PYTHONDONTWRITEBYTECODE="1")
+    assert "m.results.jsonl: File too large" in result.stderr and "\\u7b97" in result.stdout
+    assert 0 < len(verdicts()) == result.stdout.count("\n") < 30
 
 
 BAD_LINES = {

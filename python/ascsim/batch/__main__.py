@@ -1,6 +1,7 @@
 """The command `ascsim batch`."""
 
 import argparse
+import io
 import signal
 import sys
 from contextlib import ExitStack
@@ -62,13 +63,15 @@ class Display:
 
 def main() -> int:
     arguments = vars(parser().parse_args())
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with ExitStack() as stack:
             summary = run(**arguments, progress=Display(arguments["manifest"], stack))
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemExit) as stop:  # Ray has its own handler of SIGTERM, which exits too
         print("ascsim: stopped; the same command goes on from here", file=sys.stderr)
-        return 128 + signal.SIGINT
+        return 128 + (signal.SIGTERM if isinstance(stop, SystemExit) else signal.SIGINT)
     except (Error, OSError) as error:
         print(f"ascsim: error: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1

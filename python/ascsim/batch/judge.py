@@ -28,6 +28,7 @@ from .records import Excerpt, Record, Verdict
 from .tensors import arrays_of, call_reference, read_file
 
 MOST_FINDINGS = 20
+OWN_PLACE = re.compile(rf"{re.escape(__file__)}:\d+: ")
 ERRORS = {
     UsageError: Verdict.NOT_JUDGED,
     CompileError: Verdict.COMPILE_ERROR,
@@ -81,7 +82,7 @@ def judge(case: Case, folder: Path, scratch: Path, begin: Begin) -> Record:
         for placed in [finding, *finding["notes"]]:
             if placed["file"] == __file__:  # as the caller of a kernel, which tells the user nothing
                 placed.update(file=None, line=None, column=None)
-    message = re.sub(rf"{re.escape(__file__)}:\d+: ", "", record.message)
+    message = OWN_PLACE.sub("", record.message)
     record.message = str(Excerpt(message.encode(errors="backslashreplace")))
     record.seconds = round(time.monotonic() - started, 4)
     return record

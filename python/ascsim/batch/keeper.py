@@ -5,6 +5,7 @@ It is apart from the batch because it must have one thread to fork, and must out
 
 import ctypes
 import fcntl
+import gc
 import os
 import pickle
 import resource
@@ -46,6 +47,7 @@ def serve() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # whoever started the batch may ignore it
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    gc.freeze()  # a collection in a case would make it copy every page
     with socket.socket(fileno=0) as batch, suppress(EOFError, ConnectionError):
         while True:
             case, folder = receive(batch)
@@ -142,7 +144,7 @@ class Watch:
         total = 0
         for process in psutil.pids():
             try:
-                if os.getsid(process) == self._leader:  # far cheaper than asking each for its parent
+                if os.getpgid(process) == self._leader:  # far cheaper than asking each for its parent
                     total += psutil.Process(process).memory_info().rss
             except (OSError, psutil.Error):
                 continue
@@ -172,7 +174,7 @@ def _live(case: Case, folder: Path, scratch: Path, printing: int, lifeline: int,
         send(keeper, Progress(peak * 1024, reached))
 
     try:
-        os.setsid()
+        os.setpgid(0, 0)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         _die_with_writer(lifeline)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from ..errors import UsageError
+from ..errors import Error, UsageError
 from .records import Record
 
 VERSION = 1
@@ -112,8 +112,11 @@ class Ledger:
 
     def _append(self, line: bytes) -> int:
         offset = self._file.seek(0, os.SEEK_END)
-        self._file.write(line)
-        self._file.flush()
+        try:
+            while line:
+                line = line[os.write(self._file.fileno(), line) :]
+        except OSError as error:
+            raise Error(f"cannot write {self._path}: {error.strerror}") from None
         return offset
 
     def _record_at(self, offset: int) -> Record:

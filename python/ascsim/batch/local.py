@@ -12,7 +12,8 @@ from .manifest import Case
 from .messages import receive, send
 from .records import Record, Verdict
 
-START = "import sys; sys.path[:] = sys.argv[1:]; from ascsim.batch.keeper import serve; serve()"
+# A keeper leaves the batch's process group at once, so that it outlives a signal to that.
+START = "import os, sys; os.setpgid(0, 0); sys.path[:] = sys.argv[1:]; from ascsim.batch.keeper import serve; serve()"
 ONE_THREAD = {"OMP_NUM_THREADS": "1"}  # for references, since the cases already fill the CPUs
 
 
@@ -33,7 +34,6 @@ class Keeper:
                 [sys.executable, "-B", "-u", "-c", START, *map(os.path.abspath, sys.path)],
                 stdin=theirs.fileno(),
                 env=ONE_THREAD | environment,
-                start_new_session=True,
             )
 
     @property

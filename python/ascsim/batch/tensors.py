@@ -1,11 +1,12 @@
 """Makes the arrays that a case names: from files, values, seeds and Python functions."""
 
-import runpy
+import os
 import sys
 import traceback
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -92,7 +93,10 @@ def call_reference(
     file, _, name = reference.rpartition(":")
     sys.path.insert(0, str(Path(file).absolute().parent))
     try:
-        function = runpy.run_path(file).get(name)
+        module = sys.modules["ascsim_reference"] = ModuleType("ascsim_reference")
+        module.__file__ = os.path.abspath(file)
+        exec(compile(Path(file).read_bytes(), file, "exec"), vars(module))
+        function = getattr(module, name, None)
         if function is None:
             raise LookupError(f"{file} has no function {name}")
         values = function(*inputs, **attributes)

@@ -76,8 +76,11 @@ def main(ascsim: str, manifest: str, results: str, kill_after: str) -> None:
     seen["status"] = batch.wait()
     left = [each for each in psutil.process_iter(["name", "status"]) if each.info["status"] != "zombie"]
     seen["orphans"] = sum(each.info["name"] in ("program", "worker") for each in left)
-    closed = subprocess.run([ascsim, "batch", manifest, "--results", results, "--ray", "127.0.0.1:1"])
-    print(json.dumps(seen | {"status_of_closed_port": closed.returncode}), flush=True)
+    empty = Path.home() / "empty.jsonl"
+    empty.write_text('{"version": 1}')
+    for name, address in [("auto", "auto"), ("closed port", "127.0.0.1:1")]:
+        seen[name] = subprocess.run([ascsim, "batch", str(empty), "--ray", address]).returncode
+    print(json.dumps(seen), flush=True)
     os._exit(0)
 
 
