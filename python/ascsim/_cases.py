@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
@@ -67,7 +66,7 @@ def _random_values(rng: np.random.Generator, shape: Sequence[int], dtype: np.dty
     if dtype.kind == "b":
         return rng.random(shape) < 0.5
     if "int" in dtype.name:
-        return rng.integers(1, min(ml_dtypes.iinfo(dtype).max, 10), shape, np.int8, endpoint=True)
+        return rng.integers(1, 8, shape, np.int8)  # which int4 holds too
     values = rng.random((*shape, 2) if dtype.kind == "c" else shape, np.float32) * 3 - 1.5
     values = np.asarray(values + np.copysign(np.float32(0.5), values), np.float32)
     return values.view(np.complex64)[..., 0] if dtype.kind == "c" else values

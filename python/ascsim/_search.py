@@ -6,6 +6,7 @@ import warnings
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import hypothesis
@@ -59,9 +60,9 @@ class Search:
         self.outcomes: dict[str, Outcome] = {}
         self._recipe, self._axes, self._max_elements = recipe, axes, max_elements
         self._allow_refusals = allow_refusals
-        self._attributes = st.fixed_dictionaries(
-            {name: each if isinstance(each, st.SearchStrategy) else st.just(each) for name, each in attributes.items()}
-        )
+        # Not fixed_dictionaries, which shuffles the names, and so would make one case look like several.
+        values = [each if isinstance(each, st.SearchStrategy) else st.just(each) for each in attributes.values()]
+        self._attributes = st.tuples(*values).map(lambda drawn: dict(zip(attributes, drawn, strict=True)))
         self._types = [
             (dtypes, Boundaries(recipe.operator.chip, set(map(bits_of, dtypes.values())), tiles, recipe.inner))
             for dtypes in combinations
@@ -84,18 +85,18 @@ class Search:
 
     def shrink(self, failure: Trial) -> Outcome:
         """Takes turns between Hypothesis and the sizes just below, until neither finds a smaller failure."""
-        while True:
-            shrunk = self._find(self._up_to(failure), self._fails, SHRINK_DRAWS) or failure
-            failure = min(failure, shrunk, key=self._order)
+        before = None
+        while failure is not before:
+            before = failure
+            for axis in range(len(self._axes)):
+                shrunk = self._find(self._up_to(failure, axis), self._fails, SHRINK_DRAWS) or failure
+                failure = min(failure, shrunk, key=self._order)
             below = [
                 replace(failure, point=moved(failure.point, axis, smaller))
                 for axis, place in enumerate(failure.point)
                 for smaller in range(max(place - WINDOW, 0), place)
             ]
-            nearer = self._first_of(below)
-            if nearer is None:
-                break
-            failure = nearer
+            failure = min(failure, self._first_of(below) or failure, key=self._order)
         simpler = self._attributes.map(lambda attributes: replace(failure, attributes=attributes))
         return self.outcome(self._find(simpler, self._fails, WINDOW) or failure)
 
@@ -183,21 +184,24 @@ class Search:
                     )
 
     def _seams(self, origin: Trial, axis: int, boundaries: Boundaries) -> Iterator[int]:
-        def path(place: int) -> object:
-            return self.outcome(replace(origin, point=moved(origin.point, axis, place))).path
+        def differ(*places: int) -> bool:
+            trials = [replace(origin, point=moved(origin.point, axis, place)) for place in places]
+            return len({self.outcome(trial).path for trial in trials}) > 1
 
         line = {point[axis] for point in across(self._axes, axis, boundaries.of_axis(axis))}
         for low, high in itertools.pairwise(
             sorted(place for place in line if self.fits(moved(origin.point, axis, place)))
         ):
-            if path(low) != path(high):
-                steps = bisect_left(range(low + 1, high), True, key=lambda place, low=low: path(place) != path(low))
+            if differ(low, high):
+                steps = bisect_left(range(low + 1, high), True, key=partial(differ, low))
                 yield self._axes[axis][low + steps]
 
     def _anywhere(self) -> st.SearchStrategy[Trial]:
         def places(sizes: Sequence[int], units: Sequence[int]) -> st.SearchStrategy[int]:
             # As many sizes of each length in bits, or nearly all would be huge.
-            spread = st.integers(0, len(sizes).bit_length()).flatmap(lambda bits: st.integers(0, 1 << bits))
+            spread = st.integers(0, len(sizes).bit_length()).flatmap(
+                lambda bits: st.integers((1 << bits) // 2, 1 << bits)
+            )
             near = st.builds(
                 lambda unit, times, off: bisect_left(sizes, unit * times) + off,
                 st.sampled_from(units),
@@ -219,10 +223,8 @@ class Search:
         return st.one_of([trials(*each) for each in self._types])
 
     @staticmethod
-    def _up_to(failure: Trial) -> st.SearchStrategy[Trial]:
-        """Hypothesis shrinks only what it has drawn, so half of the draws of each dimension give the failure's size."""
-
-        def places(most: int) -> st.SearchStrategy[int]:
-            return st.integers(0, 2 * most).map(lambda place: min(place, most))
-
-        return st.tuples(*map(places, failure.point)).map(lambda point: replace(failure, point=point))
+    def _up_to(failure: Trial, axis: int) -> st.SearchStrategy[Trial]:
+        """Hypothesis shrinks only what it has drawn, so the upper half of the range stands for the failure itself."""
+        most = failure.point[axis]
+        points = st.integers(0, 2 * most).map(lambda place: moved(failure.point, axis, min(place, most)))
+        return points.map(lambda point: replace(failure, point=point))

@@ -84,7 +84,7 @@ class Loaded:
         if "report" in options:
             raise UsageError("there is no report from Python; each call gives its findings as records")
         self.path = Path(path).absolute()
-        self._opening = {
+        self._opening: Reply = {
             "do": self._action,
             "collect": True,
             "path": str(self.path),
