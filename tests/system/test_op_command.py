@@ -308,6 +308,17 @@ def test_a_failing_tiling_function_hides_no_compile_error(ascsim):
     assert "TPype" in errors and "the tiling function of CopyRows returns GRAPH_FAILED" in errors
 
 
+def test_a_failing_tiling_function_blames_no_sound_simt_kernel(ascsim, root):
+    folder = Path(shutil.copytree(root / "examples/scale", ascsim.folder / "scale"))
+    host = folder / "op_host/scale.cpp"
+    host.write_text(re.sub(r"return context->SetBlockDim.*", "return ge::GRAPH_FAILED;", host.read_text()))
+    kernel = "__global__ void scale(float* x, float* y, void* workspace, void* tiling) { y[threadIdx.x] = *x; }"
+    (folder / "op_kernel/scale.cpp").write_text(kernel)
+    np.save(ascsim.folder / "x.npy", ROWS)
+    errors = ascsim("op", folder, "--npu-arch", "dav-3510", "--input", "x=x.npy", status=66).stderr
+    assert "returns GRAPH_FAILED" in errors
+
+
 def test_a_parameter_may_have_the_name_of_a_format(ascsim, root):
     folder = Path(shutil.copytree(root / "examples/scale", ascsim.folder / "scale"))
     host, kernel = folder / "op_host/scale.cpp", folder / "op_kernel/scale.cpp"
