@@ -1,12 +1,19 @@
 # Makes the build folder look like the vendor's toolkit, and compiles this project's own Ascend C with it.
 
-# Makes each further path in the build folder a relative link to the first.
+# Makes `alias` a relative link to `original`. Both are paths from `base`.
+function(ascsim_link base original alias)
+  cmake_path(GET alias PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${base}/${folder})
+  file(RELATIVE_PATH way /${folder} /${original})
+  file(CREATE_LINK ${way} ${base}/${alias} SYMBOLIC)
+endfunction()
+
+# Makes each further path a link to the first: in the build folder, and in a folder of links alone that is installed.
+set(aliases ${PROJECT_BINARY_DIR}/install/aliases)
 function(ascsim_alias original)
   foreach(alias IN LISTS ARGN)
-    cmake_path(GET alias PARENT_PATH folder)
-    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-    file(RELATIVE_PATH way /${folder} /${original})
-    file(CREATE_LINK ${way} ${PROJECT_BINARY_DIR}/${alias} SYMBOLIC)
+    ascsim_link(${PROJECT_BINARY_DIR} ${original} ${alias})
+    ascsim_link(${aliases} ${original} ${alias})
   endforeach()
 endfunction()
 

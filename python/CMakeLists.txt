@@ -1,5 +1,4 @@
 # The Python package. In the build folder it is python/ascsim; in a wheel, it carries the installation as toolkit/.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
@@ -9,17 +8,12 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_session NB_SUPPRESS_WARNINGS binding.cpp ${PROJECT_SOURCE_DIR}/src/runtime/options.cpp)
 target_link_libraries(_session PRIVATE ascsim_chips ascsim_report ascsim_session)
 add_dependencies(ascsim _session)
-set_target_properties(ascsim PROPERTIES INTERPRETER ${Python_EXECUTABLE})  # for `ascsim batch`
+set(ASCSIM_INTERPRETER ${Python_EXECUTABLE} CACHE FILEPATH "The Python that `ascsim batch` tries first")
+set_target_properties(ascsim PROPERTIES INTERPRETER ${ASCSIM_INTERPRETER})
 set_target_properties(_session PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/ascsim)
 
 if(SKBUILD)
   target_compile_definitions(_session PRIVATE ASCSIM_ROOT="toolkit")
-  install(TARGETS _session LIBRARY DESTINATION ascsim)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/include DESTINATION ascsim/toolkit)
-  install(TARGETS ascsim DESTINATION ascsim/toolkit/bin)
-  install(TARGETS ascsim_library DESTINATION ascsim/toolkit/lib)
-  install(TARGETS ascsim_plugin ascsim_worker_program DESTINATION ascsim/toolkit/lib/ascsim)
-  set_target_properties(ascsim_worker_program PROPERTIES INSTALL_RPATH $ORIGIN/..)
 else()
   target_compile_definitions(_session PRIVATE ASCSIM_ROOT="../..")
   file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ascsim/*.py ascsim/*.pyi

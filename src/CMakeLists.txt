@@ -56,12 +56,16 @@ endif()
 find_package(CLI11 REQUIRED)
 add_subdirectory(compiler)
 
-add_executable(ascsim cli/batch.cpp cli/explain.cpp cli/main.cpp cli/npy.cpp cli/op.cpp cli/package.cpp
-                      runtime/options.cpp)
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
+list(FILTER command_sources EXCLUDE REGEX "/worker_main\\.cpp$")
+add_executable(ascsim ${command_sources} runtime/options.cpp)
 set_property(SOURCE cli/batch.cpp PROPERTY COMPILE_DEFINITIONS ASCSIM_PYTHON="$<TARGET_PROPERTY:ascsim,INTERPRETER>")
 target_link_libraries(ascsim PRIVATE ascsim_driver ascsim_report ascsim_session CLI11::CLI11)
 target_compile_options(ascsim PRIVATE -O1 -Wno-c23-extensions)
 set_target_properties(ascsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+foreach(shell IN ITEMS bash zsh)
+  add_custom_command(TARGET ascsim POST_BUILD COMMAND ascsim completion ${shell} > completion.${shell} VERBATIM)
+endforeach()
 
 add_executable(ascsim_worker_program cli/worker_main.cpp)
 target_include_directories(ascsim_worker_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -11,6 +11,7 @@
 
 #include "runtime/device.h"
 #include "runtime/errors.h"
+#include "runtime/opp_folder.h"
 #include "runtime/toolchain.h"
 
 namespace ascsim::aclnn {
@@ -53,8 +54,7 @@ std::vector<fs::path> installed_libraries() {
     for (const std::string& folder : split(custom == nullptr ? "" : custom, ':'))
       libraries.push_back(fs::path(folder) / way);
   }
-  const char* opp = std::getenv("ASCEND_OPP_PATH");
-  const fs::path vendors = (opp == nullptr ? runtime::installation() / "opp" : fs::path(opp)) / "vendors";
+  const fs::path vendors = runtime::opp_folder(runtime::installation()) / "vendors";
   constexpr std::string_view key = "load_priority=";
   std::ifstream settings(vendors / "config.ini");
   for (std::string line; std::getline(settings, line);) {

@@ -8,6 +8,8 @@
 #include <optional>
 
 #include "cli/batch.h"
+#include "cli/completion.h"
+#include "cli/environment.h"
 #include "cli/explain.h"
 #include "cli/op.h"
 #include "cli/package.h"
@@ -75,26 +77,6 @@ std::string inherited_options() {
   words.push_back(nullptr);
   execv(program.c_str(), words.data());
   throw std::system_error(errno, std::generic_category(), "cannot run " + program.string());
-}
-
-std::string for_shell(const fs::path& path) {
-  std::string text = "'";
-  for (const char letter : path.string()) text += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return text + "'";
-}
-
-void print_environment() {
-  const fs::path& root = compiler::installation().root;
-  for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_HOME_DIR", "ASCEND_TOOLKIT_HOME"})
-    fmt::print("export {}={}\n", name, for_shell(root));
-  fmt::print("export ASCEND_OPP_PATH={}\n", for_shell(root / "opp"));
-  const auto prepend = [](std::string_view name, const fs::path& folder) {
-    fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, for_shell(folder));
-  };
-  prepend("PATH", root / "bin");
-  prepend("CMAKE_PREFIX_PATH", root);
-  prepend("LD_LIBRARY_PATH", root / "lib");
-  prepend("LIBRARY_PATH", root / "lib64");
 }
 
 void print_explanation(const std::optional<std::string>& kind) {
@@ -182,7 +164,7 @@ int dispatch(const fs::path& name, Arguments words) {
   CLI::App app("Builds Ascend C programs and runs them on this machine's CPU.", "ascsim");
   app.set_version_flag("--version", "ascsim " ASCSIM_VERSION);
   app.require_subcommand(0, 1);
-  app.add_subcommand("cc", "Compile, with the vendor compiler's arguments");
+  app.add_subcommand("cc", "Compile, with the vendor compiler's arguments")->allow_extras();
   app.add_subcommand("batch", "Judge the many cases of a manifest, here or on a Ray cluster");
   const CLI::App* env =
       app.add_subcommand("env", "Print the exports under which vendor CMake projects build: eval \"$(ascsim env)\"");
@@ -198,6 +180,12 @@ int dispatch(const fs::path& name, Arguments words) {
   add_options(*op_command, options);
   PackageCommand package;
   const CLI::App* package_command = add_package(app, package);
+  CLI::App* database = app.add_subcommand("compile-commands", "Add sources to ./compile_commands.json, for clangd");
+  database->allow_extras()->footer(
+      "After the options: [COMPILER FLAG...] FILE...\nA FILE may be a database from CMake.");
+  CLI::App* completion = app.add_subcommand("completion", "Print the script with which a shell completes this command");
+  std::string shell;
+  completion->add_option("SHELL", shell)->required()->check(CLI::IsMember({"bash", "zsh"}));
   try {
     std::ranges::reverse(words);
     app.parse(words);
@@ -208,6 +196,8 @@ int dispatch(const fs::path& name, Arguments words) {
   if (run_command->parsed()) run(run_command->remaining(), program_arguments, options);
   if (op_command->parsed()) return run_operator(op, inherited_options() + options);
   if (package_command->parsed()) return install_package(package);
+  if (database->parsed()) compiler::update_compile_database(database->remaining());
+  if (completion->parsed()) fmt::print("{}", completion_script(app, shell));
   if (env->parsed()) print_environment();
   if (explain_command->parsed()) print_explanation(kind);
   return 0;

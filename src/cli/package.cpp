@@ -5,6 +5,7 @@
 #include <map>
 
 #include "compiler/system.h"
+#include "runtime/opp_folder.h"
 #include "session/session.h"
 #include "status/refusal.h"
 
@@ -55,7 +56,7 @@ int install_package(const PackageCommand& command) {
                                 {"folder", (contents / vendor).string()}});
   if (status != 0) return status;
   const fs::path& root = compiler::installation().root;
-  setenv("ASCEND_OPP_PATH", (root / "opp").c_str(), 0);
+  setenv("ASCEND_OPP_PATH", runtime::opp_folder(root).c_str(), 1);
   const fs::path installer = scratch.new_file(".run");
   compiler::Arguments install{"sh", installer};
   if (!command.install_path.empty()) install.push_back("--install-path=" + fs::absolute(command.install_path).string());

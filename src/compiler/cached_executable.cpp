@@ -1,5 +1,6 @@
 // Builds a program or a library once. An entry's key covers the contents of every file that went into it.
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -37,9 +38,15 @@ std::set<std::string> named_files(const Invocation& invocation) {
 }
 
 fs::path keep(const std::string& key, const fs::path& file) {
-  const auto entry = cached(key, [&](const fs::path& path) { return fs::copy_file(file, path); });
+  std::error_code error;
+  const auto entry = cached(key, [&](const fs::path& path) {
+    error = llvm::sys::fs::copy_file(file.string(), path.string());  // the standard one misnames a full disk
+    if (!error) fs::permissions(path, fs::status(file).permissions(), error);
+    return !error;
+  });
   if (!entry) {
     throw Refusal(exit_status::failed, "cannot write to " + cache_path(key).parent_path().string() +
+                                           (error ? ": " + error.message() : "") +
                                            "; set ASCSIM_CACHE_DIR to another folder");
   }
   return *entry;

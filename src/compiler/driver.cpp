@@ -161,6 +161,7 @@ int compile(const Arguments& arguments) {
     return run(command += invocation.clang_flags);
   }
   check_inputs(invocation);
+  clang_headers();  // refuses the wrong Clang, whatever the kind of source
 
   Scratch scratch;
   Arguments linked;

@@ -17,4 +17,8 @@ std::filesystem::path cached_executable(const Arguments& arguments);
 // file whose contents stand for those of another.
 std::filesystem::path cached_library(const Arguments& arguments);
 
+// Adds to ./compile_commands.json, for clangd: these sources with these flags, and the entries of the databases among
+// them. Throws Refusal.
+void update_compile_database(const Arguments& arguments);
+
 }  // namespace ascsim::compiler

@@ -62,7 +62,7 @@ Arguments language_flags(const Invocation& invocation, Side side) {
                   "-isystem",
                   own.include,
                   "-isystem",
-                  ASCSIM_CLANG_INCLUDE,
+                  clang_headers(),
                   "-U__CUDA__",
                   "-U__CUDA_ARCH__",
                   "-std=gnu++17",
@@ -137,7 +137,8 @@ class Pass {
     const Arguments users = users_flags(invocation, side);
     precompile_ = command_;
     llvm::copy_if(users, std::back_inserter(precompile_), shapes_prelude);
-    precompile_ += {"-S", "-Xclang", "-emit-pch", prelude()};
+    // On a full disk Clang would leave a temporary file of its own, and the disk would stay full.
+    precompile_ += {"-S", "-Xclang", "-emit-pch", "-fno-temp-file", prelude()};
 
     if (llvm::sys::Process::StandardErrHasColors()) command_ += {"-fcolor-diagnostics"};
     // Whether this machine's optimiser can follow `#pragma unroll` says nothing about the chip's.
@@ -280,6 +281,16 @@ Arguments reading_flags(const Invocation& invocation) {
   Arguments flags = language_flags(invocation, Side::vector);
   flags += users_flags(invocation, Side::vector);
   return flags += {"-include", prelude()};
+}
+
+Arguments editing_flags(const Invocation& invocation) {
+  Arguments flags = language_flags(invocation, Side::vector);
+  // All code is read as the host's, which lifts the limits that CUDA puts on device code.
+  const auto device = std::ranges::find(flags, "-fcuda-is-device");
+  flags.erase(device - 1, device + 1);
+  flags += users_flags(invocation, Side::vector);
+  return flags += {"-ferror-limit=0", "-Wno-missing-template-arg-list-after-template-kw", "-include",
+                   installation().include / "ascsim/editor.h"};
 }
 
 }  // namespace ascsim::compiler

@@ -11,6 +11,9 @@ int compile_source(const Invocation& invocation, const fs::path& source, const f
 // The flags under which Clang, or a tool built on it that has loaded the plugin, reads what the vector pass does.
 Arguments reading_flags(const Invocation& invocation);
 
+// The same for clangd, which cannot load it.
+Arguments editing_flags(const Invocation& invocation);
+
 // Prints the log of a compiler process that failed, and returns the exit status for it.
 int failure(const Job::Result& result);
 

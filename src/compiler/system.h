@@ -7,6 +7,7 @@
 #include <llvm/Support/Program.h>
 
 #include "compiler/invocation.h"
+#include "status/interruption.h"
 
 namespace ascsim::compiler {
 
@@ -18,10 +19,13 @@ struct Installation {
   fs::path include;
   fs::path lib;
   fs::path plugin;
-  fs::path clang;
+  fs::path clang;  // $ASCSIM_CLANG, or the one that built ascsim, or clang++-22 on PATH
 };
 
 const Installation& installation();
+
+// The folder of Clang's own headers. Throws Refusal unless there is a Clang that can load the plugin.
+const fs::path& clang_headers();
 
 // These throw Refusal, naming the file and the cause.
 std::string read_file(const fs::path& path);
@@ -30,7 +34,7 @@ void write_file(const fs::path& path, std::string_view text);
 // 32 hexadecimal digits.
 std::string digest(const Arguments& parts);
 
-// A new folder that goes away with this object.
+// A new folder that goes away with this object, even on Ctrl-C.
 class Scratch {
  public:
   Scratch();
@@ -41,6 +45,7 @@ class Scratch {
   fs::path new_file(std::string_view extension);
 
  private:
+  DeferredInterruption interruption_;
   fs::path folder_;
   int files_ = 0;
 };
@@ -48,8 +53,11 @@ class Scratch {
 // A running program.
 class Job {
  public:
-  // With a `log`, standard error goes there.
-  explicit Job(const Arguments& command, fs::path log = {});
+  // With a `log`, standard error goes there; and so does standard output, if `all_output`.
+  explicit Job(const Arguments& command, fs::path log = {}, bool all_output = false);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job();  // ends a program that nobody has waited for
 
   struct Result {
     bool succeeded;

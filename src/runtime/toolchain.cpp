@@ -63,6 +63,7 @@ pid_t spawn(std::vector<std::string> words, const fs::path& log) {
 
 // Nothing if the program has taken or discarded the status.
 std::optional<int> wait_for(pid_t child) {
+  DeferredInterruption::await(child);
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) return std::nullopt;

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "status/interruption.h"
+
 namespace ascsim::runtime {
 
 // The folder that has bin/, include/ and lib/.
@@ -14,7 +16,7 @@ const std::filesystem::path& installation();
 // Throws Error, naming the file and the cause.
 std::string read_file(const std::filesystem::path& path);
 
-// A temporary folder, which goes away with this object. Every function throws Error.
+// A temporary folder, which goes away with this object, even on Ctrl-C. Every function throws Error.
 class Workshop {
  public:
   Workshop();
@@ -40,6 +42,7 @@ class Workshop {
   [[nodiscard]] Result build_library(const std::vector<std::string>& arguments) const;
 
  private:
+  DeferredInterruption interruption_;
   std::filesystem::path folder_;
 };
 

@@ -68,7 +68,7 @@ int Session::finish() {
 }
 
 void Session::kill() {
-  if (socket_ >= 0 && getpid() == owner_) ::kill(worker_, SIGKILL);
+  if (socket_ >= 0 && getpid() == owner_) ::kill(worker_, SIGTERM);
   finish();
 }
 

@@ -62,7 +62,11 @@ void end_with_client(const std::atomic<bool>& busy) {
     pollfd socket{.fd = session::worker_socket, .events = POLLRDHUP};
     while (poll(&socket, 1, -1) < 0) {
     }
-    if (busy) _exit(exit_status::usage);
+    if (!busy) return;
+    // The signal lets a build remove its files. User code may have taken it over.
+    kill(getpid(), SIGTERM);
+    std::this_thread::sleep_for(std::chrono::seconds(5));
+    _exit(exit_status::usage);
   }).detach();
 }
 

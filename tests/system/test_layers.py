@@ -30,7 +30,7 @@ MAY_INCLUDE = {
     "src/operators": OPERATORS,
     "src/aclnn": OPERATORS | {"src/operators"},
     "src/worker": OPERATORS | {"src/operators", "src/aclnn", "src/check"},
-    "src/cli": {API, "src/compiler", "src/report", "src/runtime", "src/session", "src/worker"},
+    "src/cli": {API, "src/chips", "src/compiler", "src/report", "src/runtime", "src/session", "src/worker"},
     STATUS: set(),
 }
 
