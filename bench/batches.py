@@ -21,11 +21,12 @@ from ascsim import batch
 from ascsim.batch.judge import judge
 from ascsim.batch.manifest import Case, Manifest
 from batch.cluster import cannot_isolate, on_ray
-from batch.planted import GOOD, KERNEL, PLANTED, write_manifest
+from batch.planted import GOOD, HERE, KERNEL, PLANTED, write_manifest
 
 ASCSIM = Path(__file__).resolve().parents[1] / "build/bin/ascsim"
 COUNT = 1000
 JOBS = 2
+TURNS = 3
 MIB = 1 << 20
 
 
@@ -80,14 +81,19 @@ def bare_loop(manifest: Path) -> None:
 
 def fresh_kernels(folder: Path, count: int) -> dict[str, dict[str, Any]]:
     folder.mkdir()
-    return {str(i): KERNEL | {"kernel": shutil.copy(KERNEL["kernel"], f"{folder}/{i}.asc")} for i in range(count)}
+    return {str(i): KERNEL | {"kernel": shutil.copy(HERE / "add.asc", f"{folder}/{i}.asc")} for i in range(count)}
 
 
 def beside_bare_loop(name: str, folder: Path, make: Callable[[str], dict[str, dict[str, Any]]]) -> bool:
-    manifest = write_manifest(folder / f"{name}.jsonl", chosen := make("bare"))
-    bare = cpu_seconds(lambda: bare_loop(manifest)) / len(chosen)
-    write_manifest(manifest, make("batch"))
-    extra = cpu_seconds(lambda: batch.run(manifest, jobs=1)) / len(chosen) - bare
+    """The two take turns, so that noise hits both alike."""
+    manifest = folder / f"{name}.jsonl"
+    bare = batched = 0.0
+    for turn in range(TURNS):
+        write_manifest(manifest, chosen := make(f"bare {turn}"))
+        bare += cpu_seconds(lambda: bare_loop(manifest)) / len(chosen) / TURNS
+        write_manifest(manifest, make(f"batch {turn}"))
+        batched += cpu_seconds(lambda: batch.run(manifest, jobs=1, again=["pass"])) / len(chosen) / TURNS
+    extra = batched - bare
     figure = f"{extra / bare:.1%}: {extra * 1000:.1f} ms on top of {bare * 1000:.1f} ms for each; bar 10%"
     return check(f"CPU time beside a bare loop, {name}", extra < 0.1 * bare, figure)
 
@@ -110,8 +116,8 @@ def main(folder: Path) -> bool:
     early, late = memory_over(write_manifest(folder / "many.jsonl", cases(3, 4) | {str(i): {} for i in range(99997)}))
     met.append(check("memory", late < early + 5, f"{early:.1f} MiB after 10,000 bad lines, {late:.1f} after 100,000"))
 
-    met.append(beside_bare_loop("cached cases", folder, lambda side: cases(300, 301)))
-    met.append(beside_bare_loop("cases that compile", folder, lambda side: fresh_kernels(folder / side, 40)))
+    met.append(beside_bare_loop("cached cases", folder, lambda side: cases(150, 151)))
+    met.append(beside_bare_loop("cases that compile", folder, lambda side: fresh_kernels(folder / side, 20)))
 
     if reason := cannot_isolate():
         return check("Ray", False, f"not tried, for want of a network namespace: {reason}")

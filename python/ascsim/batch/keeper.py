@@ -7,7 +7,6 @@ import ctypes
 import fcntl
 import gc
 import os
-import pickle
 import resource
 import select
 import signal
@@ -28,8 +27,8 @@ from .manifest import Case
 from .messages import receive, send
 from .records import Excerpt, Record, Verdict
 
-TICK = 0.05  # seconds between looks at the clock and the memory
 MIB = 1 << 20
+FASTEST_GROWTH = 8192 * MIB  # bytes in a second: assumed of a case that does nothing but touch new memory
 PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -103,9 +102,10 @@ class Watch:
         events = select.poll()
         for source in (self._batch.fileno(), heard.fileno(), printed):
             events.register(source, select.POLLIN)
-        began = looked = time.monotonic()
+        now = time.monotonic()
+        deadline, look = now + self._seconds, now + self._pause(0)
         while True:
-            ready = dict(events.poll(TICK * 1000))
+            ready = dict(events.poll(max(0, min(look, deadline) - now) * 1000))
             now = time.monotonic()
             if self._batch.fileno() in ready:
                 raise EOFError
@@ -116,23 +116,27 @@ class Watch:
             if heard.fileno() in ready:
                 try:
                     progress: Progress = receive(heard)
-                except (EOFError, pickle.UnpicklingError):
-                    events.unregister(heard)
-                    continue
+                except EOFError:
+                    return None
                 if progress.peak > self._bytes:
                     return self._out_of_memory()
                 if isinstance(progress.reached, Record):
                     return progress.reached
-                self._step, began = progress.reached, now
-            elif now - looked >= TICK:
-                looked = now
+                self._step, deadline = progress.reached, now + self._seconds
+            elif now >= min(look, deadline):
+                # What the case has forked may hold its socket open.
                 ended = os.waitid(os.P_PID, self._leader, os.WEXITED | os.WNOHANG | os.WNOWAIT)
                 if ended and heard.fileno() not in dict(events.poll(0)):
                     return None
-                if self._resident() > self._bytes:
+                if (resident := self._resident()) > self._bytes:
                     return self._out_of_memory()
-                if now - began > self._seconds:
+                if now >= deadline:
                     return self._stopped(Verdict.TIMEOUT, f"took more than its {self._seconds:g} s", "time")
+                look = now + self._pause(resident)
+
+    def _pause(self, resident: int) -> float:
+        """Seconds until the next look at the memory, which costs the more the more processes the machine has."""
+        return min(max((self._bytes - resident) / FASTEST_GROWTH, 0.05), 1)
 
     def _out_of_memory(self) -> Record:
         return self._stopped(Verdict.CRASH, f"needed more than its {self._bytes / MIB:g} MiB of memory", "memory")
