@@ -113,10 +113,29 @@ enum class Flow : uint8_t {
   opaque,    // in some other way
 };
 
+// What decides an instruction's rate, beside its pipe and its bytes.
+enum class Work : uint8_t {
+  plain,
+  none,  // it is no instruction of the chip, and only the checks need it
+  exponential,
+  root,
+  division,
+  accumulation,
+  compression,
+  block_reduction,
+  repeat_reduction,
+  whole_reduction,
+  sorting,
+  gathering,
+  block_gathering,
+  float_product,  // without HF32
+};
+
 struct Product;
 
 struct Declaration {
   Flow flow = Flow::lanewise;
+  Work work = Work::plain;
   uint32_t group_lanes = 0;          // of a reduction; 0: all lanes are one group
   uint64_t fill_value = 0;           // of a fill of Global Memory
   bool sets_result = false;          // it leaves something in a register that the scalar unit can read

@@ -40,6 +40,7 @@ struct Product {
   // The left factor, the right one, and then whatever else goes into each row or column: scales, indices or a bias.
   boost::container::static_vector<Source, 5> sources;
   uint32_t panel_stride = 0;
+  uint32_t element_bits = 0;  // of the left factor
   bool zero_absorbs = false;  // zero times anything is zero, and the factors' lines pair off byte by byte
 
   [[nodiscard]] const Lines& rows() const { return sources[0].lines; }

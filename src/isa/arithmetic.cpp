@@ -101,7 +101,25 @@ void Arithmetic::check_overlaps(const abi::Arithmetic& call, Context& context) c
   }
 }
 
+events::Work Arithmetic::work() const {
+  switch (request_.op) {
+    case Op::exp:
+    case Op::log:
+    case Op::exp_sub:
+      return events::Work::exponential;
+    case Op::sqrt:
+      return events::Work::root;
+    case Op::div:
+      return events::Work::division;
+    case Op::mul_add_dst:
+      return constant_.kind == Kind::none ? events::Work::accumulation : events::Work::plain;
+    default:
+      return events::Work::plain;
+  }
+}
+
 void Arithmetic::declare(events::Declaration& out) const {
+  out.work = work();
   out.flow = tensor_count_ == 0 && constant_.kind == Kind::scalar ? Flow::fill : Flow::lanewise;
   declare_lanes(out, "dst", Mode::write, dst_, plan_);
   for (size_t i = 0; i < tensor_count_; ++i) declare_lanes(out, roles_[i], Mode::read, tensors_[i], plan_);

@@ -20,6 +20,7 @@ class Arithmetic {
  private:
   void add_input(const abi::Arithmetic::Source& source, const char* role);
   void add_tensor(const abi::VectorOperand& where, abi::Type type, const char* role);
+  [[nodiscard]] events::Work work() const;
   void check_shift(const Context& context);
   void check_overlaps(const abi::Arithmetic& call, Context& context) const;
   bool run_in_place(const Context& context, const Calculation& calculation) const;

@@ -80,6 +80,7 @@ void check_table(const std::byte* table, uint32_t columns, Context& context) {
 }  // namespace
 
 void StageTable::declare(events::Declaration& out) const {
+  out.work = events::Work::none;
   out.accesses.push_back({"cbufWorkspace", Mode::read, table, {bytes->size()}, abi::Space::l1});
 }
 
@@ -142,6 +143,7 @@ void Drain::execute(Context& context) const {
 }
 
 void ReleaseUnitFlags::declare(events::Declaration& out) const {
+  out.work = events::Work::none;
   const Footprint strips{uint64_t{matrix.rows} * strip_row_bytes, strips_of(matrix), matrix.src_strip_stride};
   add(out, "src", Mode::read, matrix.src, strips, accumulator_bytes).handshake = events::Handshake::flip;
 }

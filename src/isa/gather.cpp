@@ -102,6 +102,8 @@ events::Access IndexedMove::indexed_access(uint64_t address, uint64_t bytes) con
 
 // The indexed operand is touched later, once the offsets are known.
 void IndexedMove::declare(events::Declaration& out) const {
+  out.work =
+      call_.kind == abi::IndexedMove::Kind::gather_blocks ? events::Work::block_gathering : events::Work::gathering;
   out.flow = events::Flow::permute;
   // The offsets lie one after another, so those of one repeat need not fill 8 blocks.
   const uint32_t blocks = plan_.per_repeat * sizeof(uint32_t) / block_bytes;
@@ -276,6 +278,7 @@ std::array<events::Access, 3> GatherMask::accesses(Selection selection, uint32_t
 }
 
 void GatherMask::declare(events::Declaration& out) const {
+  out.work = events::Work::compression;
   out.flow = events::Flow::permute;
   out.sets_result = true;
   if (!call_.built_in) {

@@ -12,6 +12,7 @@ class Leftover {
 
   [[nodiscard]] abi::Pipe pipe() const { return abi::Pipe::v; }
   void declare(events::Declaration& out) const {
+    out.work = events::Work::none;
     out.flow = events::Flow::fill;
     out.accesses.push_back(
         events::Access{call_.role, events::Mode::write, call_.at, {call_.bytes}}.as(events::Use::scratch));

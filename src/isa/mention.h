@@ -13,6 +13,7 @@ class Mention {
   [[nodiscard]] abi::Pipe pipe() const { return abi::Pipe::v; }
   // A result is copied onto itself, which keeps what is defined in it.
   void declare(events::Declaration& out) const {
+    out.work = events::Work::none;
     out.flow = call_.written ? events::Flow::copy : events::Flow::fill;
     if (call_.written) out.accesses.push_back(access(events::Mode::write));
     out.accesses.push_back(access(events::Mode::read));

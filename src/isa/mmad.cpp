@@ -95,6 +95,7 @@ Mmad::Mmad(const abi::Mmad& mmad, Context& context)
   }
   const uint32_t kept = round_up(mmad.k, 4) / 2;  // of a sparse column
   const auto add_source = [this](Side side, const Lines& lines) { product_.sources.push_back({side, lines}); };
+  product_.element_bits = abi::info(mmad.a_type).bits;
   add_source(Side::rows, rows);
   add_source(Side::columns, chunk_by_chunk(mmad.n, sparse ? 8 * kept : bits, abi::block_bytes));
   if (sparse) add_source(Side::columns, chunk_by_chunk(mmad.n, 2 * kept, abi::block_bytes / 4));
@@ -141,6 +142,7 @@ void Mmad::declare(events::Declaration& out) const {
   if (mmad_.unit_flag != 0) result.handshake = mmad_.unit_flag == 3 ? events::Handshake::flip : events::Handshake::keep;
   out.accesses.push_back(result);
   out.flow = events::Flow::product;
+  if (mmad_.a_type == Type::f32 && !registers_.hf32) out.work = events::Work::float_product;
   out.product = &product_;
   out.settles = product_.rows().groups() * product_.columns().groups() >= settling_fractals;
 }

@@ -182,6 +182,8 @@ ReduceGroups::ReduceGroups(const abi::ReduceGroups& call, Context& context)
 }
 
 void ReduceGroups::declare(events::Declaration& out) const {
+  if (group_lanes_ > 2)
+    out.work = slots_.per_repeat == 1 ? events::Work::repeat_reduction : events::Work::block_reduction;
   out.flow = events::Flow::reduce;
   out.group_lanes = group_lanes_;
   out.sets_result = source_.reducer().reduction != Reduction::sum && slots_.per_repeat == 1;
@@ -285,6 +287,7 @@ ReduceAll::ReduceAll(const abi::ReduceAll& call, Context& context)
 }
 
 void ReduceAll::declare(events::Declaration& out) const {
+  out.work = events::Work::whole_reduction;
   out.flow = events::Flow::reduce;
   out.accesses.push_back(source_.access());
   out.sets_result = true;

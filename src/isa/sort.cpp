@@ -88,6 +88,7 @@ void check_repeatable(const abi::MergeSort& call) {
 Sort32::Sort32(const abi::Sort32& call, Context& context) : call_(call) { check_repeats(context, call.repeats); }
 
 void Sort32::declare(events::Declaration& out) const {
+  out.work = events::Work::sorting;
   const uint64_t count = uint64_t{sort_lanes} * call_.repeats;
   out.flow = events::Flow::permute;
   // Each repeat is one lane, so that an undefined score spoils only its own.
@@ -122,6 +123,7 @@ MergeSort::MergeSort(const abi::MergeSort& call, Context& context) : call_(call)
 }
 
 void MergeSort::declare(events::Declaration& out) const {
+  out.work = events::Work::sorting;
   out.flow = events::Flow::permute;
   out.sets_result = true;
   for (size_t list = 0; list < merge_lists; ++list) {

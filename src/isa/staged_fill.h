@@ -12,6 +12,7 @@ class StagedFill {
 
   [[nodiscard]] abi::Pipe pipe() const { return abi::Pipe::mte3; }
   void declare(events::Declaration& out) const {
+    out.work = events::Work::none;
     out.flow = events::Flow::fill;
     out.accesses.push_back({"its scratch space", events::Mode::read, call_.at, {call_.bytes}});
   }

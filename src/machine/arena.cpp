@@ -77,6 +77,8 @@ abi::Buffer Arena::append(Core& core, abi::Space space, uint32_t count, uint64_t
                     "--cce-disable-asc-reserved-ubuf and --cce-disable-vf-stack-reserved-ubuf"}});
   }
   pieces_.push_back({space, begin, count, static_cast<uint32_t>(each), core.site()});
+  for (uint64_t i = 0, at = begin; core.timed() && i < count; ++i, at += each)
+    core.recorder().on_buffer(space, {static_cast<uint32_t>(at), static_cast<uint32_t>(at + each), core.site()});
   return {begin, static_cast<uint32_t>(begin + each), core.site()};
 }
 

@@ -119,16 +119,18 @@ void Core::prepare(events::BlockObserver* observer) {
   for (size_t space = 0; space < abi::space_count; ++space) bases_[space] = memories_.base(static_cast<Space>(space));
   view_.ub_base = memories_.base(Space::ub);
   observer_ = nullptr;
-  if (observer != nullptr) {
+  if (const Launch& launch = run_->launch(); observer != nullptr || launch.record) {
     events::CoreInfo info{&kernel(), architecture_->number, id_.cube, seat_, id_.index};
     for (size_t space = 0; space < abi::space_count; ++space) {
       info.memories[space] = {reinterpret_cast<const std::byte*>(bases_[space]), capacity(static_cast<Space>(space))};
     }
-    observer_ = &observer->watch(info, findings_);
-    observer_->on_begin();
+    if (observer != nullptr) observer_ = &observer->watch(info, findings_);
+    if (launch.record) recorder_ = launch.record(info, view_);
   }
+  if (checking()) observer_->on_begin();
   view_.watched = checking();
-  pipes_.reset(observer_);
+  view_.timed = timed();
+  pipes_.reset(observer_, recorder_.get());
   scalar_unit_.reset(observer_);
   vector_function_->reset();
   running_ = nullptr;
@@ -155,6 +157,7 @@ void Core::run_block() {
   }
   if (threads_ != nullptr) threads_->abandon();
   if (checking()) observer()->on_end(!faulted_);
+  if (timed()) std::exchange(recorder_, nullptr)->on_end();
   memories_.release();
 }
 
@@ -259,6 +262,10 @@ bool Core::admit(Pipe pipe, const events::Declaration& declaration) {
   if (checking()) {
     observer()->on_issue(events::Instruction{{site_, calls_, queued}, pipe, declaration, on_tensors(declaration)});
   }
+  if (timed()) {
+    recorder_->on_issue(events::Instruction{step(), pipe, declaration, on_tensors(declaration)});
+    scalar_unit_.void_windows();  // an accessor may have to wait for it
+  }
   return !queued;
 }
 
@@ -307,15 +314,15 @@ void Core::pass_mutex(Kind kind, abi::Flag flag, uint64_t round) {
   await(Pipe::s);
 }
 
-// Each pipe already runs its work in order, one instruction at a time, so only an observer has more to do.
+// Each pipe already runs its work in order, one instruction at a time, so only those who watch have more to do.
 void Core::barrier(Pipe pipe) {
   if (pipe == Pipe::all) await(Pipe::all);
-  if (checking()) signal(Kind::barrier, {pipe, pipe, 0});
+  if (checking() || timed()) signal(Kind::barrier, {pipe, pipe, 0});
 }
 
 void Core::await_result(Pipe pipe, bool built_in) {
   await(pipe);
-  if (checking()) signal(built_in ? Kind::built_in : Kind::result_needed, {pipe, Pipe::s, 0});
+  if (checking() || timed()) signal(built_in ? Kind::built_in : Kind::result_needed, {pipe, Pipe::s, 0});
 }
 
 void Core::await(Pipe pipe) {
@@ -359,6 +366,7 @@ void Core::hand_off(events::Handoff event, Pipes::Gate gate, std::function<void(
   if (event.pipe != Pipe::s && shut()) suspend(State::ready);
   event.queued = pipes_.blocked(event.pipe) || shut();
   if (checking()) observer_->on_issue(event);
+  if (timed()) recorder_->on_issue(event);
   auto work = [event, effect = std::move(effect)]() mutable { effect(event); };
   if (!event.queued) return work();
   pipes_.defer(event.pipe, site_, {}, std::move(gate), std::move(work));

@@ -9,6 +9,7 @@
 
 #include "ascsim/abi/core.h"
 #include "ascsim/abi/launch.h"
+#include "events/recorder.h"
 #include "isa/context.h"
 #include "machine/buffers.h"
 #include "machine/fiber.h"
@@ -126,6 +127,7 @@ class Core final : public isa::Context {
   void hand_off(events::Handoff event, Pipes::Gate gate, std::function<void(events::Handoff&)> effect);
   void report_handoff(const events::Handoff& event) {
     if (checking()) observer_->on_execute(event);
+    if (timed()) recorder_->on_execute(event);
   }
 
   // Holds the scalar unit. This orders nothing.
@@ -154,6 +156,8 @@ class Core final : public isa::Context {
     return observer_;
   }
   [[nodiscard]] bool checking() const { return observer_ != nullptr; }
+  [[nodiscard]] bool timed() const { return recorder_ != nullptr; }
+  [[nodiscard]] events::Recorder& recorder() { return *recorder_; }
   [[nodiscard]] events::Step step() const { return {site_, calls_}; }
   void report_loop_test(abi::Space space) { observer_->on_loop_test(space); }
   void report_undefined(abi::Steered what, abi::Taint taint);
@@ -254,7 +258,8 @@ class Core final : public isa::Context {
   std::pair<const abi::Site*, const abi::Site*> serving_{};
   uint64_t calls_ = 0;
   events::Observer* observer_ = nullptr;
-  events::Declaration* running_ = nullptr;  // takes the accesses that depend on data
+  std::unique_ptr<events::Recorder> recorder_;  // null unless the launch is profiled
+  events::Declaration* running_ = nullptr;      // takes the accesses that depend on data
   ScalarUnit scalar_unit_{view_};
   std::array<events::Access, 8> lent_{};  // the last elements that accessors gave out
   uint32_t lent_count_ = 0;

@@ -62,6 +62,7 @@ abi::Window Core::admit_new(uint64_t address, uint64_t bytes, abi::Intent intent
 
 // --cce-auto-sync makes an accessor wait for queued work on its bytes.
 void Core::await_element(const Access& access) {
+  if (timed()) recorder_->on_accessor(step(), access);
   const uint64_t begin = access.operand.address;
   while (pipes_.any_blocked() && (kernel().flags & abi::auto_sync) != 0 &&
          pipes_.will_touch({access.space, begin, begin + access.footprint.run_bytes, access.mode != Mode::read})) {
@@ -93,6 +94,7 @@ void Core::lend_element(const Access& access) {
 std::byte* Core::touch_uncached(const Access& access) {
   check(access);
   if (checking()) observer()->on_scalar({step(), access, false, false});
+  if (timed()) recorder_->on_uncached(step(), access.mode);
   return at(access.operand);
 }
 

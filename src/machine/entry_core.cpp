@@ -44,6 +44,11 @@ void undefined(Steered what, Taint taint, const Site* site) { Core::enter(site).
 
 void loop_test(Space space, const Site* site) { Core::enter(site).report_loop_test(space); }
 
+void scalar_loop(uint64_t operations, uint64_t ub_accesses, uint64_t gm_accesses, const Site* site) {
+  if (operations + ub_accesses + gm_accesses == 0) return;
+  Core::current().recorder().on_loop({site}, {operations, ub_accesses, gm_accesses});
+}
+
 void trap(Trap trap, int64_t a, int64_t b, const Site* site) {
   Core& core = Core::enter(site);
   switch (trap) {

@@ -246,6 +246,7 @@ uint64_t abi::digest(Words words, const Site* site) {
 
 void abi::await_change(Words words, uint64_t digest, const char* awaited, const Site* site) {
   Core& core = Core::enter(site);
+  if (core.timed()) core.recorder().on_polling(core.step());
   core.wait_until({[&] { return digest_of(words) != digest; },
                    [&] {
                      const bool unstarted = core.cluster().run().deadlock().unstarted;

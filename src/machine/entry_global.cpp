@@ -38,7 +38,9 @@ class SpinDetector {
 // The detector only times the yields, so the cores of one host thread can share it.
 void yield_if_spinning(Core& core, uint64_t address) {
   thread_local SpinDetector detector(0);
-  if (detector.spinning(address)) core.yield();
+  if (!detector.spinning(address)) return;
+  if (core.timed()) core.recorder().on_polling(core.step());
+  core.yield();
 }
 
 std::byte* touch_element(Core& core, const char* role, Mode mode, uint64_t address, uint32_t bytes) {
@@ -61,6 +63,7 @@ void abi::flush_cache(const Operand& line, bool every_line, Space memory, const 
   Core& core = Core::enter(site);
   if (!every_line) core.touch({"dst", Mode::read, line, {1}, memory, 1});
   if (core.checking() && memory == Space::gm) core.observer()->on_flush(every_line ? 0 : line.address);
+  if (core.timed() && memory == Space::gm) core.recorder().on_uncached(core.step(), Mode::write);
   yield_if_spinning(core, every_line ? 0 : line.address);
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }

@@ -36,9 +36,15 @@ void init_core_state(const Site* site) {
 
 int64_t system_cycle(const Site* site) {
   Core& core = Core::enter(site);
+  if (core.timed())
+    return static_cast<int64_t>(core.recorder().read_clock(core.step()) / core.architecture().counter_tick_ns);
   static const auto start = std::chrono::steady_clock::now();
   const std::chrono::nanoseconds passed = std::chrono::steady_clock::now() - start;
   return passed.count() / core.architecture().counter_tick_ns;
+}
+
+void delay(uint32_t cycles, const Site* site) {
+  if (Core& core = Core::enter(site); core.timed()) core.recorder().on_delay(core.step(), cycles);
 }
 
 int64_t program_counter(const Site* site) {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "ascsim/abi/launch.h"
-#include "events/observer.h"
+#include "events/recorder.h"
 #include "machine/global_memory.h"
 #include "report/finding.h"
 
@@ -40,6 +40,9 @@ struct Launch {
 
   // Gives the observer of one block. Empty when checks are off.
   std::function<std::shared_ptr<events::BlockObserver>()> observe;
+
+  // Gives the recorder of one core of a block. Empty unless the launch is profiled.
+  std::function<std::unique_ptr<events::Recorder>(const events::CoreInfo&, abi::CoreView&)> record;
 };
 
 struct Outcome {

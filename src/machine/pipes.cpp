@@ -14,8 +14,10 @@ size_t index(abi::Pipe pipe) { return static_cast<size_t>(pipe); }
 
 }  // namespace
 
-void Pipes::reset(events::Observer* observer) {
+void Pipes::reset(events::Observer* observer, events::Recorder* recorder) {
   observer_ = observer;
+  recorder_ = recorder;
+  watched_ = observer != nullptr || recorder != nullptr;
   if (!used_) return;
   for (auto& queue : queues_) queue.clear();
   counts_.fill({});
@@ -46,6 +48,7 @@ void Pipes::issue(events::Signal& signal) {
   used_ = true;
   signal.queued = blocked(signal.pipe()) || !can_pass(signal);
   if (observer_ != nullptr) observer_->on_issue(signal);
+  if (recorder_ != nullptr) recorder_->on_issue(signal);
   if (signal.queued) [[unlikely]] {
     enqueue(signal.pipe(), {signal});
     return;

@@ -8,7 +8,7 @@
 
 #include "ascsim/abi/mutex.h"
 #include "ascsim/abi/sync.h"
-#include "events/observer.h"
+#include "events/recorder.h"
 #include "machine/location.h"
 
 namespace ascsim::machine {
@@ -24,8 +24,8 @@ class Pipes {
     bool writes;
   };
 
-  // The observer, which may be null, hears of each signal as it takes effect.
-  void reset(events::Observer* observer);
+  // Either may be null. The observer hears of each signal as it takes effect too.
+  void reset(events::Observer* observer, events::Recorder* recorder);
 
   [[nodiscard]] bool blocked(abi::Pipe pipe) const { return (blocked_ >> static_cast<unsigned>(pipe) & 1) != 0; }
   [[nodiscard]] bool any_blocked() const { return blocked_ != 0; }
@@ -35,7 +35,7 @@ class Pipes {
 
   // The same for a set or a wait that nobody observes and that has no effect on other pipes. False if it has.
   bool pass_quietly(abi::Flag flag, bool wait) {
-    if (blocked_ != 0 || observer_ != nullptr) return false;
+    if (blocked_ != 0 || watched_) return false;
     Counts& count = counts(flag);
     if (wait && count.sets == count.waits) return false;
     ++(wait ? count.waits : count.sets);
@@ -98,6 +98,8 @@ class Pipes {
   std::array<Counts, pipe_count * pipe_count * abi::flag_ids> counts_{};
   std::array<uint64_t, abi::mutex_ids> unlocks_{};  // that have passed
   events::Observer* observer_ = nullptr;
+  events::Recorder* recorder_ = nullptr;
+  bool watched_ = false;  // by either
   uint32_t blocked_ = 0;  // one bit for each pipe
   uint64_t queued_ = 0;   // ever
   bool used_ = false;

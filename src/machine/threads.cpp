@@ -94,6 +94,7 @@ void Threads::call(const abi::ThreadCode& code, abi::Extent threads, std::span<c
   if (core_.vector_function().running()) core_.fail(Fault::bad_parameter, "starts threads inside a vector function");
   require_room(code, threads);
   const bool queued = !core_.admit(Pipe::v, nothing);
+  if (core_.timed()) core_.recorder().on_task(core_.step());
   const auto work = [this, &code, threads, queued, call = core_.step().call](std::span<const std::byte> copy) {
     const events::Declaration start_of_work;
     if (core_.checking())
@@ -143,6 +144,7 @@ void Threads::start(const abi::ThreadCode& code, abi::Extent threads, std::span<
   stack_bytes_ = code.stack_bytes;
   depth_ = spins_ = 0;
   if (core_.checking()) core_.observer()->on_threads(events::ThreadRun{core_.step(), view.grid_size, threads, true});
+  if (core_.timed()) core_.recorder().on_task_begin(core_.step());
   resume();
 }
 
@@ -179,6 +181,7 @@ void Threads::resume() {
   view.stack_top = scalars_top;
   core_.scalar_unit().void_windows();
   if (!alive) code_ = nullptr;
+  if (!alive && core_.timed()) core_.recorder().on_task_end(core_.step());
   if (core_.checking()) core_.observer()->on_threads_rest({site_, ++core_.calls_}, !alive);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   core_.site_ = scalars_site;

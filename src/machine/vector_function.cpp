@@ -27,6 +27,7 @@ void VectorFunction::call(void (*body)(void*), void* arguments, uint32_t bytes) 
   if (core_.id().cube) return core_.skip(Pipe::v, nothing);
   if (running() || !core_.pipes_.blocked(Pipe::v)) return body(arguments);
   core_.admit(Pipe::v, nothing);
+  if (core_.timed()) core_.recorder().on_task(core_.step());
   const auto* first = static_cast<const std::byte*>(arguments);
   core_.defer(Pipe::v, nothing, [this, body, step = core_.step(), saved = std::vector(first, first + bytes)] {
     const events::Declaration start;
@@ -35,7 +36,9 @@ void VectorFunction::call(void (*body)(void*), void* arguments, uint32_t bytes) 
     void* copy = __builtin_alloca_with_align(saved.size() + 1, 512);  // device code may read only its stack
     std::ranges::copy(saved, static_cast<std::byte*>(copy));
     queued_ = true;
+    if (core_.timed()) core_.recorder().on_task_begin(core_.step());
     body(copy);
+    if (core_.timed()) core_.recorder().on_task_end(core_.step());
     queued_ = false;
   });
 }
@@ -48,6 +51,10 @@ void VectorFunction::begin() {
   }
   if (!queued_ && !running()) core_.await(Pipe::v);
   if (depth_++ != 0) return;
+  if (core_.timed()) {
+    if (!queued_) core_.recorder().on_task(core_.step());
+    core_.recorder().on_task_begin(core_.step());
+  }
   const uint64_t control = core_.registers().convert.control.bits;
   if (std::exchange(control_, control) != control) plans.clear();
   if (!watched_) return;
@@ -59,6 +66,7 @@ void VectorFunction::begin() {
 
 void VectorFunction::end() {
   if (--depth_ != 0) return;
+  if (core_.timed()) core_.recorder().on_task_end(core_.step());
   for (const HeldBack& rest : held_back_) {
     core_.site_ = rest.site;
     core_.truncate(

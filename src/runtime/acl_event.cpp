@@ -12,18 +12,19 @@
 #include "runtime/errors.h"
 #include "runtime/external_event.h"
 #include "runtime/handles.h"
+#include "runtime/profiling.h"
 
 using namespace ascsim::runtime;
 
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using Time = std::chrono::nanoseconds;
 
 // One call of aclrtRecordEvent.
 struct Record {
   Mark mark;
-  std::shared_ptr<Clock::time_point> time;  // may be read once the mark is reached
-  CapturedRecord captured{};                // in place of the mark
+  std::shared_ptr<Time> time;  // may be read once the mark is reached
+  CapturedRecord captured{};   // in place of the mark
 };
 
 class Event {
@@ -66,7 +67,7 @@ class Event {
     return mark.stream ? mark.query() : extended_;
   }
 
-  [[nodiscard]] Clock::time_point time() const {
+  [[nodiscard]] Time time() const {
     require_flag(ACL_EVENT_TIME_LINE, "ACL_EVENT_TIME_LINE");
     const Record last = queued_record();
     if (!last.mark.stream) throw Error(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "the event has not been recorded");
@@ -121,9 +122,9 @@ void create(aclrtEvent* event, uint32_t flags, bool extended) {
 }
 
 void record_on(const std::shared_ptr<Event>& event, const std::shared_ptr<Stream>& stream) {
-  const auto time = std::make_shared<Clock::time_point>();
+  const auto time = std::make_shared<Time>();
   const StreamClock clock = clock_of(stream->id());
-  const Mark mark{stream, stream->push([time] { *time = Clock::now(); }), clock};
+  const Mark mark{stream, stream->push([time] { *time = device_time(); }), clock};
   event->set_record({mark, time});
   if (ExternalEvent* external = event->external()) external->record(mark);
 }
@@ -237,15 +238,14 @@ aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeout) {
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
   return acl_call([&] {
     not_null(ms, "ms");
-    const Clock::time_point start = events().at(startEvent)->time();
-    const Clock::time_point end = events().at(endEvent)->time();
+    const Time start = events().at(startEvent)->time();
+    const Time end = events().at(endEvent)->time();
     if (end < start) throw Error(ACL_ERROR_RT_EVENT_TIMESTAMP_REVERSAL, "endEvent was reached before startEvent");
     *ms = std::chrono::duration<float, std::milli>(end - start).count();
   });
 }
 
 aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* timestamp) {
-  return acl_call([&] {
-    *not_null(timestamp, "timestamp") = events().at(event)->time().time_since_epoch() / std::chrono::microseconds(1);
-  });
+  return acl_call(
+      [&] { *not_null(timestamp, "timestamp") = events().at(event)->time() / std::chrono::microseconds(1); });
 }

@@ -19,6 +19,7 @@
 #include "runtime/image.h"
 #include "runtime/ordering.h"
 #include "runtime/process.h"
+#include "runtime/profiling.h"
 #include "runtime/this_thread.h"
 
 namespace ascsim::runtime {
@@ -64,9 +65,12 @@ machine::Outcome run_on_aicpu(const machine::Launch& launch, QueuedKernel& queue
 
 void run(const machine::Launch& launch, QueuedKernel& queued) {
   if (const std::exception_ptr hang = device().hang()) std::rethrow_exception(hang);
-  const machine::Outcome outcome = on_aicpu(*launch.kernel) ? run_on_aicpu(launch, queued)
-                                   : options().check        ? run_checked(launch, queued)
-                                                            : device().machine().run(launch);
+  const auto run_on_cores = [&](const machine::Launch& final) {
+    return options().check ? run_checked(final, queued) : device().machine().run(final);
+  };
+  const machine::Outcome outcome = on_aicpu(*launch.kernel)    ? run_on_aicpu(launch, queued)
+                                   : options().profile.empty() ? run_on_cores(launch)
+                                                               : run_timed(launch, run_on_cores);
   if (!outcome.output.empty()) {
     std::fwrite(outcome.output.data(), 1, outcome.output.size(), stdout);
     std::fflush(stdout);

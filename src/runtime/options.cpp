@@ -61,7 +61,8 @@ constexpr std::array keys{
               [](Options& options, std::string_view value) { options.suppress = parse_path("suppress", value); }},
     OptionKey{"soc", "MODEL", "The device, such as Ascend910B3 or ascend950 (default: the one built for)",
               [](Options& options, std::string_view value) { options.soc = parse_model(value); }},
-    OptionKey{"profile", "FOLDER", "Write predicted timing (not supported yet)", nullptr},
+    OptionKey{"profile", "FOLDER", "Predict each kernel's time on the chip, and write a report there",
+              [](Options& options, std::string_view value) { options.profile = parse_path("profile", value); }},
 };
 
 const OptionKey& find_key(std::string_view name) {
@@ -120,9 +121,6 @@ void set_option(Options& options, std::string_view key, std::string_view value) 
   if (value.empty()) {
     throw Refusal(exit_status::usage, fmt::format("option '{0}' needs a value: {0}={1}", key, found.placeholder));
   }
-  if (found.set == nullptr) {
-    throw Refusal(exit_status::unsupported, fmt::format("ascsim does not support the option '{}' [unsupported]", key));
-  }
   found.set(options, value);
 }
 
@@ -131,7 +129,7 @@ Options parse_options(std::string_view text) {
   for (std::string_view previous; !text.empty();) {
     if (skip(text, ":")) continue;
     const std::string_view key = take(text, "=:");
-    if (!skip(text, "=") && (previous == "report" || previous == "suppress")) {
+    if (!skip(text, "=") && (previous == "report" || previous == "suppress" || previous == "profile")) {
       throw Refusal(
           exit_status::usage,
           fmt::format("'{}' is no key=value; a path that holds ':' needs quotation marks: {}='a:b'", key, previous));

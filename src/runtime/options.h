@@ -24,6 +24,7 @@ struct Options {
   std::chrono::duration<double> timeout{60};  // for each launch; 0: none
   std::filesystem::path report;               // absolute, so that the program may change its folder; empty: none
   std::filesystem::path suppress;             // likewise
+  std::filesystem::path profile;              // likewise
   const chips::Model* soc = nullptr;          // null: the one that the program is built for
 };
 
@@ -31,7 +32,7 @@ struct OptionKey {
   std::string_view name;
   std::string_view placeholder;  // stands for the value in help text
   std::string_view help;
-  void (*set)(Options& options, std::string_view value);  // null: ascsim lacks this option
+  void (*set)(Options& options, std::string_view value);
 };
 
 std::span<const OptionKey> option_keys();

@@ -16,6 +16,7 @@
 #include "ascsim/findings.h"
 #include "report/json.h"
 #include "report/ledger.h"
+#include "report/profile/folder.h"
 #include "report/text.h"
 #include "runtime/device.h"
 #include "runtime/stream.h"
@@ -38,6 +39,7 @@ constexpr int64_t prompt_writes = 256;
 struct Process {
   Options options;
   report::Suppressions suppressions;
+  std::optional<report::ProfileFolder> profile;  // guarded by the mutex
   pid_t id = getpid();
 
   std::mutex mutex;  // guards the rest
@@ -61,9 +63,13 @@ Process* start() {
   try {
     Options options = parse_options(text == nullptr ? "" : text);
     report::Suppressions suppressions = open_files(options);
-    return new Process{std::move(options), std::move(suppressions)};
+    std::optional<report::ProfileFolder> profile;
+    if (!options.profile.empty()) profile.emplace(options.profile);
+    return new Process{std::move(options), std::move(suppressions), std::move(profile)};
   } catch (const Refusal& error) {
     refuse_options(error);
+  } catch (const std::runtime_error& error) {
+    refuse_options({exit_status::usage, error.what()});
   }
 }
 
@@ -83,7 +89,7 @@ void write_report(Process& state, bool complete) {
   try {
     report::write_json(state.options.report, state.ledger.entries(), complete);
   } catch (const std::runtime_error& error) {
-    if (!std::exchange(state.report_failed, true)) print(fmt::format("ascsim: error: {}\n", error.what()));
+    if (!std::exchange(state.report_failed, true)) complain(error.what());
     raise_verdict(exit_status::usage);
   }
 }
@@ -93,6 +99,11 @@ void conclude() {
   if (state.id != getpid()) return;  // a forked child leaves both to its parent
   const std::scoped_lock lock(state.mutex);
   write_report(state, true);
+  try {
+    if (state.profile) print(state.profile->write(state.ledger.entries()));
+  } catch (const std::runtime_error& error) {
+    complain(error.what());
+  }
   print(state.ledger.summary());
 }
 
@@ -153,6 +164,16 @@ std::string publish(const report::Finding& finding) {
   const int64_t so_far = is_new ? std::ssize(state.ledger.entries()) : ++state.repeats;
   if (so_far <= prompt_writes || so_far % prompt_writes == 0) write_report(state, false);
   return text;
+}
+
+void publish(report::KernelProfile profile) {
+  const std::scoped_lock lock(process().mutex);
+  if (process().profile) process().profile->add(std::move(profile));
+}
+
+void complain(std::string_view message) {
+  print(fmt::format("ascsim: error: {}\n", message));
+  raise_verdict(exit_status::usage);
 }
 
 void keep_findings_quiet() { quiet = true; }

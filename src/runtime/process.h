@@ -4,6 +4,7 @@
 #include <string>
 
 #include "report/ledger.h"
+#include "report/profile/profile.h"
 #include "runtime/options.h"
 
 namespace ascsim::runtime {
@@ -13,6 +14,12 @@ const Options& options();
 
 // Prints a finding unless the same text has been printed, counts it towards the exit status, and returns the text.
 std::string publish(const report::Finding& finding);
+
+// Keeps it for the folder of the option `profile`.
+void publish(report::KernelProfile profile);
+
+// Prints that something the options ask for cannot be done, and counts that towards the exit status.
+void complain(std::string_view message);
 
 // Gives the process this exit status, unless it has a graver one.
 void raise_verdict(int status);

@@ -67,11 +67,6 @@ TEST(Options, RefuseBadValuesByKey) {
   }
 }
 
-TEST(Options, RefuseWhatAscsimLacksByName) {
-  EXPECT_EQ(refusal("profile=out"),
-            std::pair(69, std::string("ascsim does not support the option 'profile' [unsupported]")));
-}
-
 TEST(Options, MakePathsAbsolute) {
   const Options options = parse_options("report=out/a=b.json:suppress=/known.txt");
   EXPECT_EQ(options.report, std::filesystem::current_path() / "out/a=b.json");

@@ -99,6 +99,7 @@ struct Operand {
   uint64_t address = 0;
   Buffer buffer{};
   Space space = Space::none;  // none: a tensor that was never given memory
+  bool bypasses_l2 = false;   // in Global Memory; it changes time, and never values
 };
 
 // The faults that an API call or an instruction can raise.

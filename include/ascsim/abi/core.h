@@ -15,6 +15,13 @@ inline constexpr uint32_t tainted_parameters = 8;
 
 struct ThreadTable;
 
+// What compiled code counts for the timing model.
+struct ScalarWork {
+  uint64_t operations;
+  uint64_t ub_accesses;
+  uint64_t gm_accesses;
+};
+
 struct CoreView {
   int64_t block_index;
   int64_t block_count;
@@ -26,7 +33,9 @@ struct CoreView {
   Taint passed[tainted_parameters];  // beside the first arguments of a call in device code, and then its result
   uint32_t dynamic_ub_bytes;
   bool watched;    // checks are on
+  bool timed;      // the launch is being profiled
   bool attention;  // set by another thread; loops call poll() when they see it
+  ScalarWork counted;
 
   // While SIMT threads run.
   const ThreadTable* threads;
@@ -81,6 +90,10 @@ ASCSIM_EXPORT void undefined(Steered what, Taint taint, const Site* site) __asm_
 
 // A loop that calls the machine is about to decide, from what it loaded from `space`, whether to go on.
 ASCSIM_EXPORT void loop_test(Space space, const Site* site) __asm__("ascsim_loop_test");
+
+// A loop that never calls the machine has ended, in a launch that is `timed`. It has added nothing to `counted`.
+ASCSIM_EXPORT void scalar_loop(uint64_t operations, uint64_t ub_accesses, uint64_t gm_accesses,
+                               const Site* site) __asm__("ascsim_scalar_loop");
 
 enum class Trap : uint8_t { stack_overflow, local_overrun, division_by_zero, division_overflow, null_call, reached };
 

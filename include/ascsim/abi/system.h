@@ -8,8 +8,11 @@ namespace ascsim::abi {
 // Puts back the registers that InitSocState documents for this chip.
 ASCSIM_ENTRY void init_core_state(const Site* site = here());
 
-// The host's time since the process first asked, in ticks of the chip's system counter.
+// In ticks of the chip's system counter: the predicted time when profiling, and else the host's since it first asked.
 ASCSIM_ENTRY int64_t system_cycle(const Site* site = here());
+
+// Takes cycles, and does nothing else.
+ASCSIM_ENTRY void delay(uint32_t cycles, const Site* site = here());
 
 // The host address of the calling code.
 ASCSIM_ENTRY int64_t program_counter(const Site* site = here());

@@ -1,6 +1,7 @@
 // Bit counts, rounding of integers, and the few math functions that the scalar unit has.
 #pragma once
 
+#include "ascsim/abi/system.h"
 #include "ascsim/api/types.h"
 
 #ifndef likely
@@ -76,6 +77,7 @@ __aicore__ inline int64_t ScalarCountLeadingZero(uint64_t valueIn) { return Coun
 template <int count = 1, int arch = ascsim::api::arch>
 __aicore__ inline void Nop() {
   static_assert(arch != 2201, "dav-2201 has no Nop; it needs dav-3510");
+  ascsim::abi::delay(count);
 }
 
 template <class = void>

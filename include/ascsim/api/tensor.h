@@ -177,10 +177,16 @@ class GlobalTensor {
     return other;
   }
 
-  // The hint changes time on the chip, and never values.
+  // Documented: `rwMode` is reserved, and no chip keeps lines persistent yet.
   template <CacheRwMode rwMode = CacheRwMode::RW>
   __aicore__ void SetL2CacheHint(CacheMode mode) {
     cache_mode_ = mode;
+  }
+
+  // Not part of Ascend C.
+  __aicore__ ascsim::abi::Operand start() const {
+    return {
+        reinterpret_cast<uint64_t>(address_), {}, ascsim::abi::Space::gm, cache_mode_ == CacheMode::CACHE_MODE_DISABLE};
   }
 
  private:
@@ -205,7 +211,7 @@ __aicore__ inline abi::Operand operand(const AscendC::LocalTensor<T>& tensor) {
 
 template <class T>
 __aicore__ inline abi::Operand operand(const AscendC::GlobalTensor<T>& tensor) {
-  return {reinterpret_cast<uint64_t>(tensor.GetPhyAddr()), {}, abi::Space::gm};
+  return tensor.start();
 }
 
 #define ASCSIM_POINTER_OPERAND(qualifier, space)                         \

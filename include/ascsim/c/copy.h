@@ -52,9 +52,12 @@ struct CacheMode {
   __aicore__ CacheMode(Mode mode) : number(static_cast<uint8_t>(mode)) {}
   __aicore__ CacheMode(uint8_t deprecated_form) : number(deprecated_form) {}
 
-  __aicore__ void check() const {
+  // The modes from 4 on allocate no line. The model takes all others for one.
+  __aicore__ abi::Operand apply(abi::Operand operand) const {
     if (number == 3 || number > (std::is_same_v<Mode, asc_load_l2_cache_mode> ? 6 : 4))
       abi::caution(abi::Fault::bad_parameter, "is given l2_cache_mode = {}, which names no mode", number);
+    operand.bypasses_l2 = number >= 4;
+    return operand;
   }
 
   uint8_t number;
@@ -162,9 +165,9 @@ __aicore__ inline void asc_copy_gm2ub_align(__ubuf__ T* dst, __gm__ T* src, uint
                                             ascsim::api::pointers::CacheMode<asc_load_l2_cache_mode> l2_cache_mode,
                                             uint64_t src_stride, uint32_t dst_stride) {
   ASCSIM_REQUIRE_TYPE("asc_copy_gm2ub_align with strides", T, absent, b8 | f8 | b16 | b32);
-  l2_cache_mode.check();
-  api::pointers::copy_bursts({api::pointers::between<T>(dst, src), api::BurstForm::strided, len_burst, n_burst,
-                              static_cast<int64_t>(src_stride), dst_stride,
+  const abi::CopyEnds ends{api::operand(dst), l2_cache_mode.apply(api::operand(src)), sizeof(T)};
+  api::pointers::copy_bursts({ends, api::BurstForm::strided, len_burst, n_burst, static_cast<int64_t>(src_stride),
+                              dst_stride,
                               abi::Padding{0, left_padding_num, right_padding_num, false, !enable_constant_pad}});
 }
 
@@ -173,9 +176,9 @@ __aicore__ inline void asc_copy_ub2gm_align(__gm__ T* dst, __ubuf__ T* src, uint
                                             ascsim::api::pointers::CacheMode<asc_store_l2_cache_mode> l2_cache_mode,
                                             uint64_t dst_stride, uint32_t src_stride) {
   ASCSIM_REQUIRE_TYPE("asc_copy_ub2gm_align with strides", T, absent, b8 | f8 | b16 | b32);
-  l2_cache_mode.check();
-  api::pointers::copy_bursts({api::pointers::between<T>(dst, src), api::BurstForm::strided, len_burst, n_burst,
-                              src_stride, static_cast<int64_t>(dst_stride)});
+  const abi::CopyEnds ends{l2_cache_mode.apply(api::operand(dst)), api::operand(src), sizeof(T)};
+  api::pointers::copy_bursts(
+      {ends, api::BurstForm::strided, len_burst, n_burst, src_stride, static_cast<int64_t>(dst_stride)});
 }
 
 template <class T>

@@ -39,9 +39,9 @@ __aicore__ inline void asc_ndim_copy_gm2ub(__ubuf__ T* dst, __gm__ T* src, uint3
                                            ascsim::api::pointers::LoadPolicy l2_cache_mode) {
   ASCSIM_CUBE_NAMES;
   ASCSIM_REQUIRE_TYPE("asc_ndim_copy_gm2ub", T, absent, f4 | e4m3 | e5m2 | e8m0 | b8 | b16 | b32);
-  l2_cache_mode.check();
-  abi::DimensionCopy copy{
-      {api::operand(dst), api::operand(src), sizeof(T)}, !padding_mode, abi::parameter(abi::Parameter::ndim_padding)};
+  abi::DimensionCopy copy{{api::operand(dst), l2_cache_mode.apply(api::operand(src)), sizeof(T)},
+                          !padding_mode,
+                          abi::parameter(abi::Parameter::ndim_padding)};
   const uint32_t sizes[] = {loop0_size, loop1_size, loop2_size, loop3_size, loop4_size};
   const uint64_t counts = abi::parameter(abi::Parameter::ndim_padding_counts);
   for (uint32_t i = 0; i < abi::DimensionCopy::most; ++i) {

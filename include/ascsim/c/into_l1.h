@@ -123,13 +123,13 @@ ASCSIM_CUBE_CALLS(asc_copy_gm2l1, ASCSIM_CUBE_UNTYPED,
     (__cbuf__ void* dst, __gm__ void* src, uint32_t m_start_position, uint32_t k_start_position, uint16_t dst_stride,
      uint16_t m_step, uint16_t k_step, uint8_t decomp_mode, uint8_t l2_cache_ctl),
   ASCSIM_CUBE_ONLY_ON(3510, "asc_copy_gm2l1 with m_start_position");
-  c::LoadPolicy(l2_cache_ctl).check();
+  const abi::Operand from = c::LoadPolicy(l2_cache_ctl).apply(api::operand(src));
   if (k_start_position != 0 || k_step > 1 || decomp_mode != 0) {
     abi::fail(abi::Fault::unsupported,
               "is given k_start_position = {}, k_step = {} and decomp_mode = {}, and ascsim supports only 0, 1 and 0",
               k_start_position, k_step, decomp_mode);
   }
-  abi::issue(abi::GridLoad{{api::operand(dst), api::operand(src), 8},
+  abi::issue(abi::GridLoad{{api::operand(dst), from, 8},
                            {0, m_start_position, k_step, m_step, 0, dst_stride}, false}))
 
 ASCSIM_CUBE_CALLS(asc_copy_gm2l1_align, (class T),
@@ -137,8 +137,8 @@ ASCSIM_CUBE_CALLS(asc_copy_gm2l1_align, (class T),
      uint8_t right_padding_count, bool data_select_bit, uint8_t l2_cache_ctl, uint64_t burst_src_stride,
      uint32_t burst_dst_stride),
   ASCSIM_REQUIRE_TYPE("asc_copy_gm2l1_align", T, absent, hif8 | b8 | b16 | b32);
-  c::LoadPolicy(l2_cache_ctl).check();
-  c::copy_aligned({api::operand(dst), api::operand(src), sizeof(T)}, n_burst, len_burst, left_padding_count,
+  const abi::Operand from = c::LoadPolicy(l2_cache_ctl).apply(api::operand(src));
+  c::copy_aligned({api::operand(dst), from, sizeof(T)}, n_burst, len_burst, left_padding_count,
                   right_padding_count, data_select_bit, burst_src_stride, burst_dst_stride))
 
 ASCSIM_CUBE_CALLS(asc_copy_gm2l1_nd2nz, (class T),
@@ -154,8 +154,8 @@ ASCSIM_CUBE_CALLS(asc_copy_gm2l1_nd2nz, (class T),
       (__cbuf__ T* dst, __gm__ T* src, uint64_t loop1_src_stride, uint8_t l2_cache_ctl, uint16_t n_value,         \
        uint32_t d_value, uint64_t loop4_src_stride, bool smallc0_en),                                             \
     ASCSIM_REQUIRE_TYPE(#name what, T, absent, f8 | b8 | b16 | b32);                                              \
-    c::LoadPolicy(l2_cache_ctl).check();                                                                          \
-    c::copy_to_fractals({api::operand(dst), api::operand(src), sizeof(T)}, loop1_src_stride, n_value, d_value,    \
+    const abi::Operand from = c::LoadPolicy(l2_cache_ctl).apply(api::operand(src));                               \
+    c::copy_to_fractals({api::operand(dst), from, sizeof(T)}, loop1_src_stride, n_value, d_value,                 \
                         loop4_src_stride, smallc0_en, by_columns))
 ASCSIM_FRACTAL_COPY(asc_copy_gm2l1_nd2nz, " with loop1_src_stride", false)
 ASCSIM_FRACTAL_COPY(asc_copy_gm2l1_dn2nz, "", true)

@@ -110,9 +110,9 @@ ASCSIM_DRAIN_2201(asc_copy_l0c2l1, __cbuf__, )
     __VA_ARGS__;                                                                                                  \
     abi::issue(fixpipe))
 ASCSIM_DRAIN_3510(ASCSIM_CUBE_CALLS, asc_copy_l0c2gm, " with quant_post", __gm__, (uint8_t l2_cache_ctl),
-                  c::StorePolicy(l2_cache_ctl).check())
+                  fixpipe.dst = c::StorePolicy(l2_cache_ctl).apply(fixpipe.dst))
 ASCSIM_DRAIN_3510(ASCSIM_CUBE_CALL, asc_copy_l0c2l1, " with quant_post", __cbuf__, (uint8_t l2_cache_ctl),
-                  c::StorePolicy(l2_cache_ctl).check())
+                  fixpipe.dst = c::StorePolicy(l2_cache_ctl).apply(fixpipe.dst))
 ASCSIM_DRAIN_3510(ASCSIM_CUBE_CALLS, asc_copy_l0c2ub, "", __ubuf__, (uint8_t dual_dst_ctl, bool sub_blockid),
                   fixpipe.dual_dst = dual_dst_ctl; fixpipe.sub_block = sub_blockid ? 1 : 0)
 #undef ASCSIM_DRAIN_3510

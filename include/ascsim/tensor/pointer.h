@@ -63,10 +63,11 @@ class HardwareMemPtr {
   using valueType = std::remove_cv_t<elementType>;
   using reference = decltype(*PointerType{});
 
-  constexpr HardwareMemPtr(PointerType pointer = {}) : pointer_(pointer) {}
+  constexpr HardwareMemPtr(PointerType pointer = {}, bool bypasses_l2 = false)
+      : pointer_(pointer), bypasses_l2_(bypasses_l2) {}
 
   constexpr PointerType Get() const { return pointer_; }
-  constexpr HardwareMemPtr operator+(int64_t count) const { return pointer_ + count; }
+  constexpr HardwareMemPtr operator+(int64_t count) const { return {pointer_ + count, bypasses_l2_}; }
   constexpr reference operator*() const { return (*this)[0]; }
   constexpr reference operator[](int64_t index) const {
     static_assert(PtrPattern::space == ascsim::abi::Space::gm || PtrPattern::space == ascsim::abi::Space::ub,
@@ -74,8 +75,12 @@ class HardwareMemPtr {
     return pointer_[index];
   }
 
+  // Not part of Ascend C. It carries a tensor's cache hint into its slices.
+  [[nodiscard]] constexpr bool bypasses_l2() const { return bypasses_l2_; }
+
  private:
   PointerType pointer_;
+  bool bypasses_l2_;
 };
 
 }  // namespace AscendC::Te

@@ -159,8 +159,9 @@ template <class T>
 struct GlobalTensor : BaseTensor<T> {
   using BaseTensor<T>::BaseTensor;
 
-  // The hint changes time on the chip, and never values.
-  constexpr void SetL2CacheHint(CacheMode /*mode*/) {}
+  constexpr void SetL2CacheHint(CacheMode mode) {
+    this->Data() = {this->Data().Get(), mode == CacheMode::CACHE_MODE_DISABLE};
+  }
 };
 
 template <class T>

@@ -23,7 +23,7 @@ struct Facts {
 
 template <class Tensor>
 __aicore__ inline abi::Operand start_of(const Tensor& tensor) {
-  return {address_of(tensor.Data()), {}, Facts<Tensor>::Location::space};
+  return {address_of(tensor.Data()), {}, Facts<Tensor>::Location::space, tensor.Data().bypasses_l2()};
 }
 
 template <class Shape, class Stride>

@@ -8,6 +8,7 @@
 #include "compiler/pass_options.h"
 #include "compiler/passes/hooks.h"
 #include "compiler/passes/loop_tests.h"
+#include "compiler/passes/scalar_work.h"
 #include "compiler/passes/taints.h"
 
 namespace ascsim::compiler {
@@ -139,7 +140,8 @@ bool is_engine(const llvm::Function& function) {
   return is_api(program) && llvm::sys::path::parent_path(path_of(program)).ends_with("/engine");
 }
 
-void lower_function(llvm::Function& function, Sites& sites, const LoopTests& loop_tests, const Reach& reach) {
+void lower_function(llvm::Function& function, Sites& sites, const LoopTests& loop_tests, const Reach& reach,
+                    const ScalarWork& scalar_work) {
   Hooks hooks(function, sites);
   for (llvm::CallInst* call : calls_of(function, "ascsim.here")) {
     if (is_engine(function)) {
@@ -186,6 +188,7 @@ void lower_function(llvm::Function& function, Sites& sites, const LoopTests& loo
     redirect(use, pointer);
   }
   for (llvm::CallInst* call : elements) call->eraseFromParent();
+  scalar_work.insert(function, hooks);
 }
 
 }  // namespace
@@ -208,8 +211,9 @@ void lower_dialect(llvm::Module& module) {
   Sites sites(module);
   const LoopTests loop_tests = find_loop_tests(module);
   const Reach reach(module);
+  const ScalarWork scalar_work(module);
   for (llvm::Function& function : module) {
-    if (!function.isDeclaration()) lower_function(function, sites, loop_tests, reach);
+    if (!function.isDeclaration()) lower_function(function, sites, loop_tests, reach, scalar_work);
   }
 }
 

@@ -133,7 +133,6 @@ llvm::MDNode* Hooks::device_scope() {
 
 void Hooks::keep_apart(Instruction& load) { load.setMetadata(llvm::LLVMContext::MD_noalias, device_scope()); }
 
-// A local word that starts as 0.
 Value* Hooks::new_word() {
   IRBuilder<> entry(&function_.getEntryBlock(), function_.getEntryBlock().begin());
   Value* word = entry.CreateAlloca(entry.getInt64Ty(), nullptr, window_name);
@@ -284,6 +283,28 @@ void Hooks::loop_test(Instruction* before, abi::Space space) {
       rarely(builder.CreateIsNotNull(unchecked(builder.CreateLoad(builder.getInt8Ty(), member))), before, true));
   call_hook(builder, "ascsim_loop_test", builder.getVoidTy(), {builder.getInt32(static_cast<unsigned>(space)), site})
       ->setOnlyAccessesInaccessibleMemory();
+}
+
+void Hooks::count(Instruction* before, Value* counter, uint64_t amount) {
+  IRBuilder<> builder(before);
+  llvm::LoadInst* old = unchecked(builder.CreateLoad(builder.getInt64Ty(), counter));
+  // As with a store to device memory, a loop may keep a tensor's members in registers across it.
+  unchecked(builder.CreateStore(builder.CreateAdd(old, builder.getInt64(amount)), counter))
+      ->setMetadata(llvm::LLVMContext::MD_alias_scope, device_scope());
+}
+
+void Hooks::report_loop(Instruction* before, llvm::ArrayRef<Value*> counters, llvm::Constant* site) {
+  Value* member = view_member(offsetof(abi::CoreView, timed));
+  IRBuilder<> builder(before);
+  llvm::SmallVector<Value*> arguments;
+  for (Value* counter : counters) {
+    arguments.push_back(unchecked(builder.CreateLoad(builder.getInt64Ty(), counter)));
+    unchecked(builder.CreateStore(builder.getInt64(0), counter));
+  }
+  arguments.push_back(site);
+  builder.SetInsertPoint(
+      rarely(builder.CreateIsNotNull(unchecked(builder.CreateLoad(builder.getInt8Ty(), member))), before, true));
+  call_hook(builder, "ascsim_scalar_loop", builder.getVoidTy(), arguments);
 }
 
 void Hooks::trap_if(Value* condition, Instruction* before, abi::Trap trap, Value* a, Value* b) {

@@ -70,6 +70,13 @@ class Hooks {
                llvm::Value* b = nullptr);
   void poll(llvm::Instruction* before);
 
+  // A local word that starts as 0.
+  llvm::Value* new_word();
+  void count(llvm::Instruction* before, llvm::Value* counter, uint64_t amount);
+
+  // Calls abi::scalar_loop() with three such words if the launch is timed, and clears them.
+  void report_loop(llvm::Instruction* before, llvm::ArrayRef<llvm::Value*> counters, llvm::Constant* site);
+
  private:
   // The place at the function's entry, after the view is known.
   llvm::Instruction* prologue_end();
@@ -80,7 +87,6 @@ class Hooks {
   llvm::Value* check_window(const MemoryUse& use, llvm::Instruction* before, llvm::Value* address, abi::Space space,
                             llvm::Value* stored);
   llvm::MDNode* device_scope();
-  llvm::Value* new_word();
   llvm::Value* window_key(llvm::IRBuilder<>& builder, const MemoryUse& use);
   llvm::Instruction* rarely(llvm::Value* condition, llvm::Instruction* before, bool returns);
 

@@ -1,0 +1,54 @@
+// Global Memory and L2, whose bandwidth all cores share. Requests are served in the order of their times.
+#pragma once
+
+#include <array>
+
+#include "timing/chip.h"
+#include "timing/l2.h"
+
+namespace ascsim::timing {
+
+// How many more lines the runs touch than they would if each started on one.
+uint64_t needless_lines(const Region& region, uint64_t line_bytes);
+
+// Times are in cycles.
+class MemorySystem {
+ public:
+  // It has this `share` of the chip's bandwidth.
+  explicit MemorySystem(const Chip& chip, double share = 1);
+
+  struct Service {
+    double alone;  // how long it would hold its pipe if no other core used the memories
+    double end;    // until when it does
+    double latency;
+    L2::Result sectors;
+  };
+
+  // `least` is the time that the core's own port needs.
+  Service serve(const Region& region, double start, double least);
+
+  // Of the busier of the two.
+  [[nodiscard]] double busy() const { return std::max(global_.busy, cache_.busy); }
+
+ private:
+  struct Server {
+    double rate;  // bytes a cycle
+    double free = 0;
+    double busy = 0;
+
+    // Returns when the bytes have passed.
+    double take(double start, double bytes);
+  };
+  struct Claim {
+    uint64_t address = 0;
+    double until = 0;
+  };
+
+  const chips::Timing::Memory& timing_;
+  L2 l2_;
+  Server global_;
+  Server cache_;
+  std::array<Claim, 256> claims_{};  // the latest reads past L2
+};
+
+}  // namespace ascsim::timing
