@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.16)
 find_package(ASC REQUIRED)
 project(examples LANGUAGES ASC CXX)
 
-foreach(name axpy flash_attention fused_matmul missing_flag moving_average overrun softmax tiled_matmul)
+foreach(name axpy flash_attention fused_matmul missing_flag moving_average overrun softmax tiled_matmul tuning)
   add_executable(${name} ${name}.asc)
 endforeach()
 

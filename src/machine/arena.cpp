@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "events/recorder.h"
 #include "machine/core.h"
 
 namespace ascsim::machine {

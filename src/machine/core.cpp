@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "events/recorder.h"
 #include "machine/run.h"
 #include "machine/threads.h"
 #include "machine/vector_function.h"
@@ -371,6 +372,11 @@ void Core::hand_off(events::Handoff event, Pipes::Gate gate, std::function<void(
   if (!event.queued) return work();
   pipes_.defer(event.pipe, site_, {}, std::move(gate), std::move(work));
   await(Pipe::s);
+}
+
+void Core::report_handoff(const events::Handoff& event) {
+  if (checking()) observer_->on_execute(event);
+  if (timed()) recorder_->on_execute(event);
 }
 
 void Core::wait_until(Pipes::Gate gate) {

@@ -9,7 +9,6 @@
 
 #include "ascsim/abi/core.h"
 #include "ascsim/abi/launch.h"
-#include "events/recorder.h"
 #include "isa/context.h"
 #include "machine/buffers.h"
 #include "machine/fiber.h"
@@ -125,10 +124,7 @@ class Core final : public isa::Context {
 
   // Runs `effect` on the event's pipe once the gate is open. That fills in the event's route, and reports it.
   void hand_off(events::Handoff event, Pipes::Gate gate, std::function<void(events::Handoff&)> effect);
-  void report_handoff(const events::Handoff& event) {
-    if (checking()) observer_->on_execute(event);
-    if (timed()) recorder_->on_execute(event);
-  }
+  void report_handoff(const events::Handoff& event);
 
   // Holds the scalar unit. This orders nothing.
   void wait_until(Pipes::Gate gate);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <span>
 
+#include "events/recorder.h"
 #include "machine/core.h"
 #include "machine/threads.h"
 #include "machine/vector_function.h"

@@ -4,6 +4,7 @@
 #include "ascsim/abi/core.h"
 #include "ascsim/abi/lanes.h"
 #include "ascsim/abi/sync.h"
+#include "events/recorder.h"
 #include "machine/core.h"
 
 namespace ascsim::abi {

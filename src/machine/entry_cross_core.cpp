@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "ascsim/abi/cross_core.h"
+#include "events/recorder.h"
 #include "machine/cluster.h"
 #include "machine/run.h"
 

@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/atomic.h"
 #include "ascsim/abi/cache.h"
+#include "events/recorder.h"
 #include "isa/atomic.h"
 #include "machine/core.h"
 

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "ascsim/abi/system.h"
+#include "events/recorder.h"
 #include "machine/cluster.h"
 #include "machine/core.h"
 #include "machine/run.h"

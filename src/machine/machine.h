@@ -10,9 +10,13 @@
 #include <vector>
 
 #include "ascsim/abi/launch.h"
-#include "events/recorder.h"
+#include "events/observer.h"
 #include "machine/global_memory.h"
 #include "report/finding.h"
+
+namespace ascsim::events {
+class Recorder;
+}  // namespace ascsim::events
 
 namespace ascsim::machine {
 

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "events/recorder.h"
+
 namespace ascsim::machine {
 namespace {
 

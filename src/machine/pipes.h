@@ -8,8 +8,12 @@
 
 #include "ascsim/abi/mutex.h"
 #include "ascsim/abi/sync.h"
-#include "events/recorder.h"
+#include "events/observer.h"
 #include "machine/location.h"
+
+namespace ascsim::events {
+class Recorder;
+}  // namespace ascsim::events
 
 namespace ascsim::machine {
 

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "events/recorder.h"
 #include "isa/warp.h"
 #include "machine/core.h"
 #include "machine/run.h"

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "events/recorder.h"
 #include "machine/core.h"
 
 namespace ascsim::machine {

@@ -4,8 +4,11 @@
 #include <string>
 
 #include "report/ledger.h"
-#include "report/profile/profile.h"
 #include "runtime/options.h"
+
+namespace ascsim::report {
+struct KernelProfile;
+}  // namespace ascsim::report
 
 namespace ascsim::runtime {
 

@@ -50,7 +50,7 @@ std::vector<report::MemoryProfile> BufferMap::memories() const {
     if (memories_[space].capacity == 0) continue;
     report::MemoryProfile profile{std::string(short_name(static_cast<Space>(space))), memories_[space].capacity};
     std::vector<abi::Buffer> buffers = memories_[space].buffers;
-    std::ranges::stable_sort(buffers, {}, &abi::Buffer::begin);
+    std::ranges::sort(buffers, {}, [](const abi::Buffer& buffer) { return std::pair(buffer.begin, buffer.end); });
     uint32_t covered = 0;
     for (const abi::Buffer& buffer : buffers) {
       profile.buffers.push_back({buffer.begin, buffer.end, report::location(buffer.site)});
