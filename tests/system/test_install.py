@@ -104,3 +104,32 @@ def test_env_keeps_the_users_package_folder_but_not_another_toolkits(ascsim):
     assert folder() == folder(ASCEND_OPP_PATH="") == own
     assert folder(ASCEND_OPP_PATH="/it's mine", ASCEND_HOME_PATH=str(cann)) == "/it's mine"
     assert folder(ASCEND_OPP_PATH=f"{cann}/opp/", ASCEND_HOME_PATH=str(cann)) == own
+
+
+def test_a_read_only_installation_keeps_packages_with_the_user(ascsim, prefix):
+    start = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    mount = 'mount --bind -o ro "$0" "$0"'
+    if ascsim.execute(*start, mount, prefix, status=None).returncode != 0:
+        pytest.skip("this system gives no mount namespace")
+    exports = ascsim.execute(*start, f'{mount} && "$0/bin/ascsim" env', prefix, HOME="/home/x", XDG_DATA_HOME="").stdout
+    assert "export ASCEND_OPP_PATH='/home/x/.local/share/ascsim/opp'\n" in exports
+
+
+@pytest.mark.parametrize(("apt_has_clang", "installer"), [(True, "apt-get install"), (False, "micromamba create")])
+def test_setup_turns_to_conda_forge_only_without_a_clang_in_apt(ascsim, root, apt_has_clang, installer):
+    programs = {
+        "dpkg-query": "exit 1",
+        "apt-cache": f"exit {int(not apt_has_clang)}",
+        "apt-get": 'echo apt-get "$@"',
+        "micromamba": 'echo micromamba "$@"',
+        "sudo": 'exec "$@"',
+    }
+    for name, body in programs.items():
+        ascsim.write(f"mocks/{name}", f"#!/bin/sh\n{body}\n").chmod(0o755)
+    path = f"{ascsim.folder}/mocks:{os.environ['PATH']}"
+    last = ascsim.execute(root / "scripts/setup.sh", PATH=path, XDG_DATA_HOME=str(ascsim.folder)).stdout.splitlines()[
+        -1
+    ]
+    assert last.startswith(installer)
+    conda_forge = f"--prefix {ascsim.folder}/ascsim/toolchain --override-channels --channel conda-forge "
+    assert (" clang-22 " if apt_has_clang else conda_forge) in last
