@@ -5,6 +5,8 @@
 
 namespace ascsim::events {
 
+class RegisterRecorder;
+
 class Recorder {
  public:
   Recorder() = default;
@@ -25,6 +27,7 @@ class Recorder {
   virtual void on_task(const Step& step) = 0;
   virtual void on_task_begin(const Step& step) = 0;
   virtual void on_task_end(const Step& step) = 0;
+  virtual RegisterRecorder& registers() = 0;
 
   // The scalar unit's own work, beside what it counts in its CoreView.
   virtual void on_loop(const Step& step, const abi::ScalarWork& work) = 0;

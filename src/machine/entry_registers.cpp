@@ -1,4 +1,6 @@
 // The entry points of vector functions and of the instructions on registers.
+#include "events/recorder.h"
+#include "events/register_recorder.h"
 #include "machine/core.h"
 #include "machine/vector_function.h"
 
@@ -13,11 +15,22 @@ using machine::VectorFunction;
             {{{}, "registers exist only in a __simd_vf__ function, or in a __VEC_SCOPE__ block"}});
 }
 
-[[gnu::always_inline]] inline VectorFunction& inside_function(const abi::Site* site) {
+[[gnu::always_inline]] inline Core& inside_function(const abi::Site* site) {
   Core& core = Core::current().reach(site);
-  VectorFunction& function = core.vector_function();
-  if (!function.running()) refuse_outside(core);
-  return function;
+  if (!core.vector_function().running()) refuse_outside(core);
+  return core;
+}
+
+template <class Descriptor>
+[[gnu::noinline]] void time_and_execute(const Descriptor& descriptor, Core& core) {
+  core.recorder().registers().on_issue(descriptor, core.site());
+  isa::execute(descriptor, core.vector_function());
+}
+
+template <class Descriptor>
+[[gnu::always_inline]] inline void run(const Descriptor& descriptor, const abi::Site* site) {
+  Core& core = inside_function(site);
+  core.timed() ? time_and_execute(descriptor, core) : isa::execute(descriptor, core.vector_function());
 }
 
 // Outside a vector function, AR is read and written once the vector pipe has finished.
@@ -40,7 +53,16 @@ void abi::expose(Buffer buffer) {
 }
 void abi::point_into(uint64_t origin) { Core::current().vector_function().point_into(origin); }
 void abi::memory_barrier(uint8_t before, uint8_t after, const Site* site) {
-  inside_function(site).barrier(before, after);
+  Core& core = inside_function(site);
+  core.vector_function().barrier(before, after);
+  if (core.timed()) core.recorder().registers().on_barrier(before, after);
+}
+
+// The compiler calls this before each loop round instructions on registers, which may be round a whole function.
+ASCSIM_EXPORT void vector_loop(uint32_t interleaved) __asm__("ascsim_vector_loop");
+void vector_loop(uint32_t interleaved) {
+  Core& core = Core::current();
+  if (core.timed() && core.vector_function().running()) core.recorder().registers().on_loop(interleaved);
 }
 
 int64_t abi::squeezed_bytes(const Site* site) { return with_finished_pipe(site).squeezed_total; }
@@ -49,24 +71,18 @@ void abi::clear_squeezed_bytes(const Site* site) {
   function.squeezed_total = function.squeezed_last = 0;
 }
 
-void abi::issue(const RegisterArithmetic& arithmetic, const Site* site) {
-  isa::execute(arithmetic, inside_function(site));
-}
-void abi::issue(const RegisterLogic& logic, const Site* site) { isa::execute(logic, inside_function(site)); }
-void abi::issue(const RegisterWideArithmetic& arithmetic, const Site* site) {
-  isa::execute(arithmetic, inside_function(site));
-}
-void abi::issue(const RegisterCompare& compare, const Site* site) { isa::execute(compare, inside_function(site)); }
-void abi::issue(const RegisterCast& cast, const Site* site) { isa::execute(cast, inside_function(site)); }
-void abi::issue(const RegisterReduce& reduce, const Site* site) { isa::execute(reduce, inside_function(site)); }
-void abi::issue(const RegisterHistogram& histogram, const Site* site) {
-  isa::execute(histogram, inside_function(site));
-}
-void abi::issue(const RegisterShuffle& shuffle, const Site* site) { isa::execute(shuffle, inside_function(site)); }
-void abi::issue(const RegisterFill& fill, const Site* site) { isa::execute(fill, inside_function(site)); }
-void abi::issue(const RegisterLoad& load, const Site* site) { isa::execute(load, inside_function(site)); }
-void abi::issue(const RegisterStore& store, const Site* site) { isa::execute(store, inside_function(site)); }
-void abi::issue(const UnalignedLoad& load, const Site* site) { isa::execute(load, inside_function(site)); }
-void abi::issue(const UnalignedStore& store, const Site* site) { isa::execute(store, inside_function(site)); }
+void abi::issue(const RegisterArithmetic& arithmetic, const Site* site) { run(arithmetic, site); }
+void abi::issue(const RegisterLogic& logic, const Site* site) { run(logic, site); }
+void abi::issue(const RegisterWideArithmetic& arithmetic, const Site* site) { run(arithmetic, site); }
+void abi::issue(const RegisterCompare& compare, const Site* site) { run(compare, site); }
+void abi::issue(const RegisterCast& cast, const Site* site) { run(cast, site); }
+void abi::issue(const RegisterReduce& reduce, const Site* site) { run(reduce, site); }
+void abi::issue(const RegisterHistogram& histogram, const Site* site) { run(histogram, site); }
+void abi::issue(const RegisterShuffle& shuffle, const Site* site) { run(shuffle, site); }
+void abi::issue(const RegisterFill& fill, const Site* site) { run(fill, site); }
+void abi::issue(const RegisterLoad& load, const Site* site) { run(load, site); }
+void abi::issue(const RegisterStore& store, const Site* site) { run(store, site); }
+void abi::issue(const UnalignedLoad& load, const Site* site) { run(load, site); }
+void abi::issue(const UnalignedStore& store, const Site* site) { run(store, site); }
 
 }  // namespace ascsim

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "events/recorder.h"
+#include "events/register_recorder.h"
 #include "machine/core.h"
 
 namespace ascsim::machine {
@@ -55,6 +56,7 @@ void VectorFunction::begin() {
   if (core_.timed()) {
     if (!queued_) core_.recorder().on_task(core_.step());
     core_.recorder().on_task_begin(core_.step());
+    core_.recorder().registers().on_begin(core_.site());
   }
   const uint64_t control = core_.registers().convert.control.bits;
   if (std::exchange(control_, control) != control) plans.clear();

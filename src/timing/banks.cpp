@@ -5,6 +5,8 @@
 
 #include <boost/container/static_vector.hpp>
 
+#include "chips/register_timing.h"
+
 namespace ascsim::timing {
 namespace {
 
@@ -60,10 +62,25 @@ Demand demand_of(const chips::Timing::Banks& banks, std::span<const Walk> walks,
   return demand;
 }
 
+// A unit with registers runs a call as a loop of loads and stores, of which two go in a cycle if their banks differ.
+BankCycles loop_cycles(const chips::Timing::Banks& banks, std::span<const Walk> walks) {
+  double loads = 0, stores = 0, turns = 0;
+  bool in_step = false;  // so that a load and a store can keep to different halves of the banks
+  for (const Walk& walk : walks) {
+    (walk.writes ? stores : loads) += 1;
+    turns += demand_of(banks, {&walk, 1}, 0, walk.writes).most - 1;
+    in_step |= walk.writes && std::ranges::any_of(walks, [&](const Walk& other) {
+                 return !other.writes && (other.start - walk.start) % other.blocks == 0;
+               });
+  }
+  const double shared = std::max(stores, (loads + stores) / 2) + (loads != 0 ? stores * banks.read_write_conflict : 0);
+  return {shared, (in_step ? shared : std::max(shared, loads / 2 + stores)) + turns};
+}
+
 }  // namespace
 
-double bank_cycles(const Chip& chip, const events::Declaration& declaration, uint64_t repeats) {
-  if (declaration.accesses.size() > most_operands) return 1;
+BankCycles bank_cycles(const Chip& chip, const events::Declaration& declaration, uint64_t repeats) {
+  if (declaration.accesses.size() > most_operands) return {1, 1};
   // Assumed: a block that two operands share is read once.
   boost::container::static_vector<Walk, most_operands> walks;
   uint64_t period = 2;
@@ -75,6 +92,7 @@ double bank_cycles(const Chip& chip, const events::Declaration& declaration, uin
   }
   const chips::Timing::Banks& banks = chip.timing.banks;
   const std::span<const Walk> all(walks.data(), walks.size());
+  if (chips::register_timing_of(chip.architecture) != nullptr) return loop_cycles(banks, all);
   const uint64_t count = std::min(period, repeats);
   double cycles = 0;
   Demand reads = demand_of(banks, all, 0, false);
@@ -87,7 +105,7 @@ double bank_cycles(const Chip& chip, const events::Declaration& declaration, uin
                                 collide ? 1 + banks.read_write_conflict : 1});
     reads = next;
   }
-  return cycles / static_cast<double>(count);
+  return {1, cycles / static_cast<double>(count)};
 }
 
 }  // namespace ascsim::timing

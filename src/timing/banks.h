@@ -6,7 +6,12 @@
 
 namespace ascsim::timing {
 
-// For each of its repeats, on average. 1 if nothing conflicts.
-double bank_cycles(const Chip& chip, const events::Declaration& declaration, uint64_t repeats);
+// For each of its repeats, on average.
+struct BankCycles {
+  double least;  // with the operands in the best places
+  double actual;
+};
+
+BankCycles bank_cycles(const Chip& chip, const events::Declaration& declaration, uint64_t repeats);
 
 }  // namespace ascsim::timing

@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "timing/register_recorder.h"
+
 namespace ascsim::timing {
 namespace {
 
@@ -248,12 +250,21 @@ void CoreRecorder::on_task_begin(const Step& step) {
 void CoreRecorder::on_task_end(const Step& step) {
   if (--task_depth_ != 0) return;
   counted_ = before_task_;
+  if (registers_ != nullptr && registers_->finish()) return;
   const chips::Timing::Vector& vector = chip_.timing.vector;
   recording_.late.push({.kind = Kind::work,
                         .pipe = Pipe::vector,
                         .line = lines_[task_start_.site].number,
                         .effort = {static_cast<float>(static_cast<double>(step.call - task_start_.call) + vector.gap),
                                    static_cast<float>(vector.latency)}});
+}
+
+events::RegisterRecorder& CoreRecorder::registers() {
+  if (registers_ == nullptr) [[unlikely]] {
+    registers_ = std::make_unique<RegisterRecorder>(chip_, lines_, recording_,
+                                                    moved_[index(Pipe::vector)][static_cast<size_t>(Space::ub)]);
+  }
+  return *registers_;
 }
 
 void CoreRecorder::on_loop(const Step& step, const abi::ScalarWork& work) {

@@ -13,6 +13,8 @@
 
 namespace ascsim::timing {
 
+class RegisterRecorder;
+
 class CoreRecorder final : public events::Recorder {
  public:
   struct Setting {
@@ -36,6 +38,7 @@ class CoreRecorder final : public events::Recorder {
   void on_task(const events::Step& step) override;
   void on_task_begin(const events::Step& step) override;
   void on_task_end(const events::Step& step) override;
+  events::RegisterRecorder& registers() override;
   void on_loop(const events::Step& step, const abi::ScalarWork& work) override;
   void on_delay(const events::Step& step, uint32_t cycles) override;
   void on_accessor(const events::Step& step, const events::Access& access) override;
@@ -84,6 +87,7 @@ class CoreRecorder final : public events::Recorder {
   bool polling_ = false;
   std::array<std::array<std::array<uint64_t, 2>, abi::space_count>, pipe_count> moved_{};  // bytes read and written
 
+  std::unique_ptr<RegisterRecorder> registers_;  // from the first vector function on
   uint32_t task_depth_ = 0;
   events::Step task_start_;
   abi::ScalarWork before_task_{};

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "chips/register_timing.h"
 #include "events/product.h"
 #include "timing/banks.h"
 
@@ -59,6 +60,23 @@ Timing::Passes passes_of(const Timing::Vector& vector, Work work) {
   }
 }
 
+// Where a call is a vector function of its own, the next starts only when its slowest result has been stored.
+double last_result(const chips::RegisterTiming& timing, Work work) {
+  const double plain = timing.arithmetic.plain.latency;
+  switch (work) {
+    case Work::exponential:
+    case Work::root:
+    case Work::division:
+      return timing.arithmetic.special.passes + timing.arithmetic.special.latency - plain;
+    case Work::block_reduction:
+    case Work::repeat_reduction:
+    case Work::whole_reduction:
+      return timing.crossing.reduction.latency - plain;
+    default:
+      return 0;
+  }
+}
+
 void cost_vector(const Chip& chip, const Declaration& declaration, bool joined, Cost& cost) {
   uint32_t bits = 0;
   uint64_t written = 0;
@@ -76,13 +94,18 @@ void cost_vector(const Chip& chip, const Declaration& declaration, bool joined, 
 
   const Timing::Vector& vector = chip.timing.vector;
   const Timing::Passes both = passes_of(vector, declaration.work);
-  const double passes = bits > 16 ? both.wide : both.narrow;
+  const BankCycles banks = cost.repeats == 0 ? BankCycles{} : bank_cycles(chip, declaration, cost.repeats);
+  const double passes = std::max(bits > 16 ? both.wide : both.narrow, banks.least);
   const auto repeats = static_cast<double>(cost.repeats);
-  const double lost = cost.repeats == 0 ? 0 : std::max(bank_cycles(chip, declaration, cost.repeats) - passes, 0.0);
+  const double lost = std::max(banks.actual - passes, 0.0);
   // Assumed: a whole reduction is one of each repeat, and then one of their results.
-  const double again = declaration.work == Work::whole_reduction && cost.repeats > 1 ? passes + vector.latency : 0;
-  cost.op.effort = effort(repeats * (passes + lost) + again + (joined ? 0 : vector.gap), vector.latency, repeats * lost,
-                          Stall::bank_conflict);
+  const bool twice = declaration.work == Work::whole_reduction && cost.repeats > 1;
+  double fixed = (twice ? passes + vector.latency : 0) + (joined ? 0 : vector.gap);
+  if (const chips::RegisterTiming* registers = chips::register_timing_of(chip.architecture)) {
+    fixed += last_result(*registers, declaration.work) + (twice ? vector.gap : 0);
+    cost.peak *= 2;  // by dual issue
+  }
+  cost.op.effort = effort(repeats * (passes + lost) + fixed, vector.latency, repeats * lost, Stall::bank_conflict);
 }
 
 // Documented: the cube multiplies 16 rows by 16 columns in a cycle, along one block of each.

@@ -8,6 +8,7 @@
 #include "compiler/pass_options.h"
 #include "compiler/passes/cpu_debug.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/vector_loops.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -46,6 +47,7 @@ void add_first_steps(llvm::ModulePassManager& passes, llvm::OptimizationLevel /*
   passes.addPass(Step(inline_api));
   passes.addPass(llvm::AlwaysInlinerPass());
   passes.addPass(Step(count_loop_trips));
+  passes.addPass(Step(announce_vector_loops));
   passes.addPass(Step(trace_pointers));
   passes.addPass(Step(check_restrictions));
   passes.addPass(Step(watch_narrowings));

@@ -2,10 +2,12 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Support/Regex.h>
 
 #include "compiler/pass_options.h"
 #include "compiler/passes/annotations.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/vector_loops.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -31,7 +33,56 @@ llvm::Value* trip_counter(const llvm::Loop& loop) {
   return trips;
 }
 
+// Counts the instructions on registers in code as it is written, with those of the functions that it calls.
+class RegisterInstructions {
+ public:
+  uint32_t in(const llvm::BasicBlock& block) {
+    uint32_t count = 0;
+    for (const llvm::Instruction& instruction : block) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      if (call != nullptr && call->getCalledFunction() != nullptr) count += in(*call->getCalledFunction());
+    }
+    return count;
+  }
+
+  uint32_t in(const llvm::Function& function) {
+    if (const auto [known, is_new] = counts_.try_emplace(&function); !is_new) return known->second;
+    uint32_t count = function.isDeclaration() && entry_.match(function.getName()) ? 1 : 0;
+    for (const llvm::BasicBlock& block : function) count += in(block);
+    return counts_[&function] = count;
+  }
+
+ private:
+  llvm::Regex entry_{"^_ZN6ascsim3abi5issueERKNS0_[0-9]+(Register|Unaligned)"};
+  llvm::DenseMap<const llvm::Function*, uint32_t> counts_;
+};
+
+// How many trips `#pragma unroll` makes one. Assumed: four, if it gives no number.
+uint32_t unrolled_trips(const llvm::Loop& loop) {
+  if (const std::optional<int> count = llvm::getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count"))
+    return std::clamp(*count, 1, 64);
+  return llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ? 4 : 1;
+}
+
 }  // namespace
+
+void announce_vector_loops(llvm::Module& module) {
+  if (module.getFunction(begin_hook) == nullptr) return;
+  RegisterInstructions instructions;
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration() || instructions.in(function) == 0) continue;
+    const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+    for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
+      uint32_t length = 0;
+      for (const llvm::BasicBlock* block : loop->blocks()) length += instructions.in(*block);
+      llvm::BasicBlock* before = loop->getLoopPredecessor();
+      if (length == 0 || before == nullptr || in_api(*loop->getHeader()->getTerminator())) continue;
+      llvm::IRBuilder<> builder(before->getTerminator());
+      builder.CreateCall(module.getOrInsertFunction("ascsim_vector_loop", builder.getVoidTy(), builder.getInt32Ty()),
+                         builder.getInt32((unrolled_trips(*loop) - 1) * length));
+    }
+  }
+}
 
 void count_loop_trips(llvm::Module& module) {
   llvm::Function* marker = module.getFunction("ascsim.loop_trips");
