@@ -104,12 +104,15 @@ NB_MODULE(_session, module) {  // NOLINT(performance-unnecessary-value-param): t
   nb::class_<Session>(module, "Session")
       .def("__init__",
            [](Session* self, const std::filesystem::path& root, const std::filesystem::path& options) {
+             ascsim::runtime::Options parsed;
              try {
-               ascsim::runtime::open_files(ascsim::runtime::parse_options(options.native()));
+               parsed = ascsim::runtime::parse_options(options.native());
+               ascsim::runtime::open_files(parsed);
              } catch (const ascsim::Refusal& refusal) {
                throw nb::value_error(refusal.what());
              }
              new (self) Session(root, options, run_signal_handlers);
+             if (!parsed.profile.empty()) self->spare_when_idle();
            })
       .def("ask", ask)
       .def("kill", &Session::kill);

@@ -18,9 +18,9 @@ for group in "$@"; do
   case $group in
     python) packages+=("${python_packages[@]}") conda_packages+=(ml_dtypes numpy python=3.12) ;;
     package) packages+=("${python_packages[@]}" dpkg-dev file g++ git make) ;;
-    test) packages+=("${python_packages[@]}" clangd-22 g++ gdb iproute2 libbenchmark-dev libgmock-dev libgtest-dev
-      libomp-22-dev libopenblas-dev make ocl-icd-opencl-dev opencl-clhpp-headers python3-hypothesis python3-pytest
-      python3-torch zsh) ;;
+    test) packages+=("${python_packages[@]}" chromium clangd-22 g++ gdb iproute2 libbenchmark-dev libgmock-dev
+      libgtest-dev libomp-22-dev libopenblas-dev make ocl-icd-opencl-dev opencl-clhpp-headers python3-hypothesis
+      python3-pytest python3-torch zsh) ;;
     bench) packages+=(oclgrind pocl-opencl-icd) ;;
     lint) packages+=(clang-format-22 clang-tidy-22 git) ;;
     sanitize) packages+=(libclang-rt-22-dev llvm-22) ;;

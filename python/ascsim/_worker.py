@@ -33,7 +33,7 @@ ERRORS = {1: CompileError, 2: UsageError, 66: FindingsError, 69: UnsupportedErro
 
 
 def option_text(key: str, value: object) -> str:
-    if key == "suppress":
+    if key in {"suppress", "profile"}:
         value = Path(str(value)).absolute()
     text = str(int(value) if isinstance(value, bool | np.bool_) else value)
     return f"{key}={text}" if re.fullmatch(r"[\w./-]+", text) else "{}='{}'".format(key, text.replace("'", "''"))

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "cli/batch.h"
+#include "cli/compare.h"
 #include "cli/completion.h"
 #include "cli/environment.h"
 #include "cli/explain.h"
@@ -52,6 +53,7 @@ std::string prepare_files(const runtime::Options& options, const Arguments& buil
   std::string text;
   if (!options.report.empty()) text += ":report=" + runtime::quote_value(options.report.string());
   if (!options.suppress.empty()) text += ":suppress=" + runtime::quote_value(options.suppress.string());
+  if (!options.profile.empty()) text += ":profile=" + runtime::quote_value(options.profile.string());
   return text;
 }
 
@@ -60,17 +62,17 @@ std::string inherited_options() {
   return text == nullptr ? "" : text;
 }
 
-[[noreturn]] void run(Arguments build, Arguments arguments, const std::string& options) {
-  if (build.empty()) throw Refusal(exit_status::usage, "run needs a source file or a program; see ascsim run --help");
+[[noreturn]] void run(const CLI::App& command, Arguments arguments, std::string options) {
+  Arguments build = command.remaining();
+  if (build.empty()) refuse_use("{0} needs a source file or a program; see ascsim {0} --help", command.get_name());
   refuse_misspelled_options(build);
-  std::string all_options = inherited_options() + options;
-  const runtime::Options parsed = runtime::parse_options(all_options);
-  all_options += prepare_files(parsed, build);
+  const runtime::Options parsed = runtime::parse_options(options);
+  options += prepare_files(parsed, build);
   const bool built = build.size() == 1 && is_program(build.front());
   if (!built && parsed.soc != nullptr) build.insert(build.begin(), fmt::format("--npu-soc={}", parsed.soc->name));
   const fs::path program = built ? fs::path(build.front()) : compiler::cached_executable(build);
 
-  setenv(runtime::options_variable, all_options.c_str(), 1);
+  setenv(runtime::options_variable, options.c_str(), 1);
   arguments.insert(arguments.begin(), program);
   std::vector<char*> words;
   for (std::string& argument : arguments) words.push_back(argument.data());
@@ -95,6 +97,13 @@ void add_options(CLI::App& command, std::string& options) {
     command.add_option_function<std::string>(fmt::format("--{}", key.name), add, std::string(key.help))
         ->type_name(std::string(key.placeholder));
   }
+}
+
+CLI::App* add_run(CLI::App& app, const char* name, const char* help, std::string& options) {
+  CLI::App* command = app.add_subcommand(name, help);
+  command->allow_extras()->footer("After the options: [COMPILER FLAG...] FILE... [-- PROGRAM ARGUMENT...]");
+  add_options(*command, options);
+  return command;
 }
 
 void add_compiler_flags(CLI::App& command, Arguments& flags) {
@@ -171,10 +180,14 @@ int dispatch(const fs::path& name, Arguments words) {
   CLI::App* explain_command = app.add_subcommand("explain", "Explain a kind of finding, or list the kinds");
   std::optional<std::string> kind;
   explain_command->add_option("KIND", kind, "As in the brackets at the end of a finding");
-  CLI::App* run_command = app.add_subcommand("run", "Compile (cached) and run, or run a built program");
-  run_command->allow_extras()->footer("After the options: [COMPILER FLAG...] FILE... [-- PROGRAM ARGUMENT...]");
   std::string options;
-  add_options(*run_command, options);
+  const CLI::App* run_command = add_run(app, "run", "Compile (cached) and run, or run a built program", options);
+  CLI::App* profile =
+      add_run(app, "profile", "Run, predict the time on the chip, and write a report to ./ascsim-profile", options);
+  Arguments compared;
+  profile->add_option("--compare", compared, "Run nothing, and show what changed from profile A to profile B")
+      ->type_name("PROFILE")
+      ->expected(2);
   OpCommand op;
   CLI::App* op_command = add_op(app, op);
   add_options(*op_command, options);
@@ -193,7 +206,14 @@ int dispatch(const fs::path& name, Arguments words) {
     return app.exit(error) == 0 ? 0 : exit_status::usage;
   }
   if (app.get_subcommands().empty()) throw Refusal(exit_status::usage, "a subcommand is needed; see ascsim --help");
-  if (run_command->parsed()) run(run_command->remaining(), program_arguments, options);
+  if (run_command->parsed()) run(*run_command, program_arguments, inherited_options() + options);
+  if (!compared.empty()) {
+    if (profile->remaining_size() != 0 || !options.empty() || !program_arguments.empty())
+      refuse_use("--compare takes two profiles, and no other option or file");
+    fmt::print("{}", compare_profiles(compared[0], compared[1]));
+  } else if (profile->parsed()) {
+    run(*profile, program_arguments, "profile=ascsim-profile:" + inherited_options() + options);
+  }
   if (op_command->parsed()) return run_operator(op, inherited_options() + options);
   if (package_command->parsed()) return install_package(package);
   if (database->parsed()) compiler::update_compile_database(database->remaining());

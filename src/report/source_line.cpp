@@ -48,20 +48,25 @@ void remember_source(const std::string& file, std::string text) {
   remembered()[file] = std::move(text);
 }
 
-std::string source_line(const std::string& file, uint32_t number) {
+std::vector<std::string> source_lines(const std::string& file) {
   std::string text = read(file);
   // One line is too short to tell the encodings apart.
   if (!to_utf8(text, "UTF-8")) text = to_utf8(text, "GB18030").value_or(text);
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
 
-  std::istringstream lines(text);
-  std::string line;
-  for (uint32_t read = 0; read < number; ++read) {
-    if (!std::getline(lines, line)) return "";
+  std::istringstream stream(text);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(stream, line);) {
+    if (line.ends_with('\r')) line.pop_back();
+    lines.push_back(std::move(line));
   }
-  if (line.ends_with('\r')) line.pop_back();
-  return line;
+  return lines;
+}
+
+std::string source_line(const std::string& file, uint32_t number) {
+  const std::vector<std::string> lines = source_lines(file);
+  return number == 0 || number > lines.size() ? "" : lines[number - 1];
 }
 
 }  // namespace ascsim::report

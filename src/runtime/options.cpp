@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "report/json.h"
+#include "report/profile/folder.h"
 #include "report/spelling.h"
 
 namespace ascsim::runtime {
@@ -154,6 +155,7 @@ report::Suppressions open_files(const Options& options) {
     if (std::error_code ignored; std::filesystem::equivalent(options.report, options.suppress, ignored))
       throw std::runtime_error("the report would overwrite the suppressions");
     if (!options.report.empty()) report::write_json(options.report, {}, false);
+    if (!options.profile.empty()) report::ProfileFolder::prepare(options.profile);
     return suppressions;
   } catch (const std::runtime_error& error) {
     throw Refusal(exit_status::usage, error.what());

@@ -44,6 +44,7 @@ struct Process {
 
   std::mutex mutex;  // guards the rest
   report::Ledger ledger;
+  report::Ledger profiled;  // the same, and those that take_verdict() has handed on
   int64_t repeats = 0;
   bool report_failed = false;
 };
@@ -94,16 +95,22 @@ void write_report(Process& state, bool complete) {
   }
 }
 
+void write_profile(const Process& state) {
+  if (!state.profile) return;
+  try {
+    print(state.profile->write(state.profiled.entries()));
+  } catch (const std::runtime_error& error) {
+    print(state.profile->text());
+    complain(error.what());
+  }
+}
+
 void conclude() {
   Process& state = process();
   if (state.id != getpid()) return;  // a forked child leaves both to its parent
   const std::scoped_lock lock(state.mutex);
   write_report(state, true);
-  try {
-    if (state.profile) print(state.profile->write(state.ledger.entries()));
-  } catch (const std::runtime_error& error) {
-    complain(error.what());
-  }
+  write_profile(state);
   print(state.ledger.summary());
 }
 
@@ -158,6 +165,7 @@ std::string publish(const report::Finding& finding) {
   const bool suppressed = state.suppressions.cover(finding);
   const std::scoped_lock lock(state.mutex);
   if (!suppressed) raise_verdict(status_for(finding));
+  if (state.profile) state.profiled.add(finding, suppressed);
   const bool is_new = state.ledger.add(finding, suppressed).count == 1;
   if (!suppressed && !quiet && (is_new || prints_repeats))
     print(report::to_text(finding, {.colour = report::wants_colour(STDERR_FILENO)}));

@@ -45,7 +45,9 @@ Session::Session(const std::filesystem::path& root, const std::string& options, 
 
 Message Session::ask(const Json& request, const std::vector<Bytes>& blobs) {
   const Channel channel(socket_, interrupted_);
+  asking_ = true;
   std::optional<Message> reply = channel.send(request, blobs) ? channel.receive() : std::nullopt;
+  asking_ = false;
   if (reply) return std::move(*reply);
   const int status = finish();
   return {
@@ -68,7 +70,7 @@ int Session::finish() {
 }
 
 void Session::kill() {
-  if (socket_ >= 0 && getpid() == owner_) ::kill(worker_, SIGTERM);
+  if (socket_ >= 0 && getpid() == owner_ && (asking_ || !spares_)) ::kill(worker_, SIGTERM);
   finish();
 }
 

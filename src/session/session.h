@@ -25,11 +25,16 @@ class Session {
 
   void kill();
 
+  // From now on, kill() lets a worker that is between requests end by itself, so that it writes its profile.
+  void spare_when_idle() { spares_ = true; }
+
  private:
   pid_t owner_;  // a forked child leaves the worker to its parent
   pid_t worker_ = 0;
   int socket_ = -1;
   int status_ = 0;
+  bool spares_ = false;
+  bool asking_ = false;
   std::function<void()> interrupted_;
 };
 
