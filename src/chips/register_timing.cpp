@@ -4,7 +4,7 @@
 namespace ascsim::chips {
 namespace {
 
-// All passes are documented, unless marked. No latency is.
+// The passes of each rate are documented, and its mark is for its latency.
 constexpr RegisterTiming dav_3510{
     .front = {.start = 10,                // fitted
               .loop_start = 6.5,          // fitted
@@ -12,14 +12,14 @@ constexpr RegisterTiming dav_3510{
               .window = 58,               // fitted; the guide speaks of 64
               .load_window = 24},         // assumed
     .arithmetic = {.plain = {1, 3},       // fitted
-                   .product = {1, 4},     // assumed
+                   .product = {1, 6},     // fitted
                    .integer = {2, 3},     // assumed
                    .cast = {1, 4},        // assumed
                    .slow_cast = {2, 4},   // assumed
                    .mask = {1, 3},        // assumed
-                   .special = {4, 10},    // fitted
-                   .special_overlap = 2,  // fitted
-                   .merge = 1},           // fitted
+                   .special = {4, 12},    // fitted
+                   .special_overlap = 1,  // fitted
+                   .merge = 2},           // fitted
     .crossing = {.reduction = {1, 16},    // fitted
                  .shuffle = {1, 6},       // assumed
                  .gather = {4, 6},        // assumed
@@ -31,11 +31,12 @@ constexpr RegisterTiming dav_3510{
                   .wide_product = 18,    // assumed
                   .quotient = 32,        // assumed
                   .wide_quotient = 280,  // fitted
-                  .paired = 0.3},        // fitted
+                  .paired = 0.31},       // fitted
     .memory = {.load_latency = 8,        // fitted
                .store_latency = 9,       // fitted
                .barrier = 4,             // fitted
-               .scattered_passes = 2},
+               .indexed_latency = 9,     // fitted
+               .scattered_passes = 2},   // documented
 };
 
 }  // namespace

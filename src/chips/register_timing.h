@@ -45,6 +45,7 @@ struct RegisterTiming {
   struct Memory {
     uint32_t load_latency, store_latency;
     uint32_t barrier;
+    uint32_t indexed_latency;   // more, for a gather or a scatter
     uint32_t scattered_passes;  // the least for blocks or elements that lie apart
   };
 

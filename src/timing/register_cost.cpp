@@ -199,7 +199,7 @@ RegisterCost cost_of(const RegisterTiming& timing, const abi::RegisterFill& fill
     case Kind::ranks:
       return single_issued(timing.crossing.gather);
     default:
-      return dual_issued(timing.arithmetic.mask);
+      return {unit::mask, timing.arithmetic.mask.passes, timing.arithmetic.mask.latency};
   }
 }
 
@@ -210,7 +210,7 @@ RegisterCost cost_of(const RegisterTiming& timing, const abi::RegisterTransfer& 
   cost.bytes = bytes_of(transfer);
   if (transfer.spread < Spread::blocks || transfer.spread > Spread::indexed_blocks) {
     cost.units |= banks_of(transfer.address, cost.bytes);
-    if (stores && cost.bytes > register_bytes) cost.passes = 2;
+    if (stores && cost.bytes > register_bytes) cost.passes = 2;  // a load of that size takes all banks for one
     return cost;
   }
   const uint32_t turns =
@@ -218,6 +218,7 @@ RegisterCost cost_of(const RegisterTiming& timing, const abi::RegisterTransfer& 
   cost.passes = std::max(turns, memory.scattered_passes);
   cost.conflicts = cost.passes - memory.scattered_passes;
   if (!stores) cost.units |= unit::lone_load;
+  if (transfer.spread != Spread::blocks) cost.latency += memory.indexed_latency;
   // Fitted: other loads and stores wait while blocks take turns.
   if (cost.conflicts != 0 && transfer.spread != Spread::indexed) cost.units |= unit::all_banks;
   return cost;

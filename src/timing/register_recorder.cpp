@@ -13,6 +13,16 @@ constexpr std::array<uint8_t, 2> traffic_of{abi::vector_loads | abi::scalar_load
                                             abi::vector_stores | abi::scalar_stores};
 constexpr uint64_t arithmetic_units = 2;
 
+// abi::info() builds its table at each call.
+constexpr auto lane_bytes_of = [] {
+  std::array<uint8_t, static_cast<size_t>(abi::Type::c64) + 1> bytes{};
+  for (size_t type = 0; type < bytes.size(); ++type)
+    bytes[type] = std::max(abi::info(static_cast<abi::Type>(type)).bits / 8, 1U);
+  return bytes;
+}();
+
+uint32_t lane_bytes(abi::Type type) { return lane_bytes_of[static_cast<size_t>(type)]; }
+
 double part(double whole, uint64_t own, uint64_t all) {
   return own == 0 ? 0 : whole * static_cast<double>(own) / static_cast<double>(all);
 }
@@ -38,14 +48,16 @@ double part(double whole, uint64_t own, uint64_t all) {
   return time + cost.latency;
 }
 
-void RegisterRecorder::compute(const RegisterCost& cost, const abi::Site* site, Registers results, Registers sources) {
+[[gnu::always_inline]] inline void RegisterRecorder::compute(const RegisterCost& cost, const abi::Site* site,
+                                                             Registers results, Registers sources) {
   Time ready = schedule_.enter(Queue::general, sources);
   if (cost.alone != 0) schedule_.advance_to(ready += cost.alone);
   place(cost, site, ready, results);
-  arithmetic_passes_ += cost.passes + arithmetic_units * cost.alone;
+  if (cost.units != unit::mask) arithmetic_passes_ += cost.passes - cost.overlap + arithmetic_units * cost.alone;
 }
 
-void RegisterRecorder::transfer(const RegisterCost& cost, const abi::Site* site, Registers results, Registers sources) {
+[[gnu::always_inline]] inline void RegisterRecorder::transfer(const RegisterCost& cost, const abi::Site* site,
+                                                              Registers results, Registers sources) {
   const bool stores = (cost.units & unit::store) != 0;
   Order& order = orders_[stores ? 1 : 0];
   const Time ready = std::max(schedule_.enter(stores ? Queue::general : Queue::loads, sources), order.barred);
@@ -54,16 +66,15 @@ void RegisterRecorder::transfer(const RegisterCost& cost, const abi::Site* site,
   moved_[stores ? 1 : 0] += cost.bytes;
 }
 
-void RegisterRecorder::count_lanes(abi::Type type, const abi::Register* mask) {
-  const uint32_t lane_bytes = std::max(abi::info(type).bits / 8, 1U);
-  const uint32_t lanes = abi::register_bytes >> std::countr_zero(lane_bytes);
+inline void RegisterRecorder::count_lanes(uint32_t bytes, const abi::Register* mask) {
+  const uint32_t lanes = abi::register_bytes >> std::countr_zero(bytes);
   recording_.peak = std::max(recording_.peak, static_cast<double>(arithmetic_units * lanes));
-  if (mask == nullptr || (mask->full & lane_bytes) != 0) {
+  if (mask == nullptr || (mask->full & bytes) != 0) {
     recording_.operations += lanes;
     return;
   }
   uint32_t on = 0;
-  for (uint32_t byte = 0; byte < abi::register_bytes; byte += lane_bytes) on += mask->bytes[byte] & 1;
+  for (uint32_t byte = 0; byte < abi::register_bytes; byte += bytes) on += mask->bytes[byte] & 1;
   recording_.operations += on;
 }
 
@@ -81,7 +92,7 @@ void RegisterRecorder::on_issue(const abi::RegisterArithmetic& arithmetic, const
   const bool reads_dst = arithmetic.merges || arithmetic.op >= abi::Arithmetic::Op::mul_add_dst;
   compute(cost_of(timing_, arithmetic, site == paired_), site, {arithmetic.dst},
           {arithmetic.a, arithmetic.b, arithmetic.mask, reads_dst ? arithmetic.dst : nullptr});
-  count_lanes(arithmetic.type, arithmetic.mask);
+  count_lanes(lane_bytes(arithmetic.type), arithmetic.mask);
 }
 
 void RegisterRecorder::on_issue(const abi::RegisterLogic& logic, const abi::Site* site) {
@@ -91,24 +102,24 @@ void RegisterRecorder::on_issue(const abi::RegisterLogic& logic, const abi::Site
 void RegisterRecorder::on_issue(const abi::RegisterWideArithmetic& arithmetic, const abi::Site* site) {
   compute(dual_issued(timing_.arithmetic.integer), site, {arithmetic.low, arithmetic.high},
           {arithmetic.a, arithmetic.b, arithmetic.carry, arithmetic.mask});
-  count_lanes(arithmetic.type, arithmetic.mask);
+  count_lanes(lane_bytes(arithmetic.type), arithmetic.mask);
 }
 
 void RegisterRecorder::on_issue(const abi::RegisterCompare& compare, const abi::Site* site) {
   compute(dual_issued(timing_.arithmetic.plain), site, {compare.dst}, {compare.a, compare.b, compare.mask});
-  count_lanes(compare.type, compare.mask);
+  count_lanes(lane_bytes(compare.type), compare.mask);
 }
 
 void RegisterRecorder::on_issue(const abi::RegisterCast& cast, const abi::Site* site) {
   compute(cost_of(timing_, cast), site, {cast.dst}, {cast.src, cast.mask});
-  count_lanes(abi::info(cast.to).bits > abi::info(cast.from).bits ? cast.to : cast.from, cast.mask);
+  count_lanes(std::max(lane_bytes(cast.to), lane_bytes(cast.from)), cast.mask);
 }
 
 void RegisterRecorder::on_issue(const abi::RegisterReduce& reduce, const abi::Site* site) {
   RegisterCost cost = single_issued(timing_.crossing.reduction);
-  if (abi::info(reduce.type).bits == 64) cost.passes += timing_.emulation.wide;
+  if (lane_bytes(reduce.type) == 8) cost.passes += timing_.emulation.wide;
   compute(cost, site, {reduce.dst}, {reduce.src[0], reduce.src[1], reduce.mask[0], reduce.mask[1]});
-  count_lanes(reduce.type, reduce.mask[0]);
+  count_lanes(lane_bytes(reduce.type), reduce.mask[0]);
 }
 
 void RegisterRecorder::on_issue(const abi::RegisterHistogram& histogram, const abi::Site* site) {

@@ -56,7 +56,7 @@ class RegisterRecorder final : public events::RegisterRecorder {
   Time place(const RegisterCost& cost, const abi::Site* site, Time ready, Registers results);
   void compute(const RegisterCost& cost, const abi::Site* site, Registers results, Registers sources);
   void transfer(const RegisterCost& cost, const abi::Site* site, Registers results, Registers sources);
-  void count_lanes(abi::Type type, const abi::Register* mask);
+  void count_lanes(uint32_t bytes, const abi::Register* mask);
 
   const chips::RegisterTiming& timing_;
   CoreLines& lines_;

@@ -19,7 +19,8 @@ inline constexpr uint32_t crossing = 1U << 18;
 inline constexpr uint32_t port = 1U << 20;  // two loads, or a load and a store
 inline constexpr uint32_t arithmetic = 1U << 22;
 inline constexpr uint32_t special = 1U << 24;
-inline constexpr uint32_t doubled = port | arithmetic | special;
+inline constexpr uint32_t mask = 1U << 26;  // fitted: making a mask leaves the arithmetic units free
+inline constexpr uint32_t doubled = port | arithmetic | special | mask;
 }  // namespace unit
 
 // Older instructions choose first, so it needs one look at each, in program order. Time runs on from one function to
@@ -78,9 +79,9 @@ class RegisterSchedule {
 
   // No instruction enters before `time`.
   void advance_to(Time time) {
-    for (; now_ < time && now_ <= last_; ++now_) {
-      at(now_) = {};
-      for (size_t queue = 0; queue < waiting_.size(); ++queue) waiting_[queue] -= at(now_ + 1).leaving[queue];
+    for (Time cycle = now_, stop = std::min(time, last_ + 1); cycle < stop; ++cycle) {
+      at(cycle) = {};
+      for (size_t queue = 0; queue < waiting_.size(); ++queue) waiting_[queue] -= at(cycle + 1).leaving[queue];
     }
     now_ = std::max(now_, time);
     entered_ = 0;
@@ -106,7 +107,7 @@ class RegisterSchedule {
  private:
   struct Cycle {
     uint32_t taken;
-    std::array<uint8_t, 2> leaving;
+    std::array<uint16_t, 2> leaving;
   };
   // Cycles that are known to have no room for these units.
   struct Busy {
