@@ -69,6 +69,7 @@ class Drafts {
 
   void add(const File& file, const Launches& launches, std::span<const Entry> findings) {
     names_.push_back(file.name);
+    unlink(draft(file.name).c_str());  // a process that was killed may have left one
     std::ofstream out(draft(file.name), std::ios::binary);
     if (!out) refuse(folder_, errno);
     file.write(out, launches, findings);

@@ -41,7 +41,7 @@ class Cells {
     set("scalar_wait_time(us)", stalled(Pipe::scalar, {Stall::flag, Stall::barrier, Stall::result}));
     set_ratio("vec_total_cflt_ratio", stalled(Pipe::vector, {Stall::bank_conflict}), core.time_us);
     for (size_t pipe = 0; pipe < pipe_count; ++pipe) add_pipe(static_cast<Pipe>(pipe));
-    add_memories();
+    add_global_memory();
     core.name.cube ? add_cube_paths() : add_vector_paths();
     add_hit_rate("read", core.l2.read_hits, core.l2.read_misses);
     add_hit_rate("write", core.l2.write_hits, core.l2.write_misses);
@@ -95,16 +95,23 @@ class Cells {
     set_ratio(unit + "_active_bw(GB/s)", moved("", pipe).written / gigabyte, use(pipe).busy_us / 1e6);
   }
 
-  void add_memories() {
-    for (const auto& [memory, unit] : {std::pair{"GM", "main_mem"}, {"L1", "l1"}, {"L0A", "l0a"}, {"L0B", "l0b"}}) {
-      set_rate(fmt::format("{}_read_bw", unit), moved(memory).read);
-      set_rate(fmt::format("{}_write_bw", unit), moved(memory).written);
-    }
-    set_amount("read_main_memory_datas(KB)", moved("GM").read);
-    set_amount("write_main_memory_datas(KB)", moved("GM").written);
+  void add_rates(std::string_view memory, std::string_view unit) {
+    set_rate(fmt::format("{}_read_bw", unit), moved(memory).read);
+    set_rate(fmt::format("{}_write_bw", unit), moved(memory).written);
+  }
+
+  void add_global_memory() {
+    const Bytes bytes = moved("GM");
+    if (bytes.read + bytes.written == 0) return;  // the core may use it in ways that are not counted
+    add_rates("GM", "main_mem");
+    set_amount("read_main_memory_datas(KB)", bytes.read);
+    set_amount("write_main_memory_datas(KB)", bytes.written);
   }
 
   void add_cube_paths() {
+    add_rates("L1", "l1");
+    add_rates("L0A", "l0a");
+    add_rates("L0B", "l0b");
     set_rate("l0c_read_bw_cube", moved("L0C", Pipe::cube).read);
     set_rate("l0c_write_bw_cube", moved("L0C", Pipe::cube).written);
     set_amount("GM_to_L1_datas(KB)", moved("L1", Pipe::mte2).written);

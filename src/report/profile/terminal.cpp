@@ -13,7 +13,8 @@ namespace {
 // Kernels are chosen by their total time. The rest is in the files.
 constexpr size_t most_in_full = 4;
 constexpr size_t most_kernels = 12;
-constexpr size_t most_items = 3;  // lines, notes, or pieces of advice
+constexpr size_t most_lines = 3;
+constexpr size_t most_items = 4;  // notes, or pieces of advice
 
 std::string counted(int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -70,7 +71,7 @@ std::string line_rows(const KernelProfile& profile) {
   std::string text;
   size_t shown = 0;
   for (const auto& [busy, heat] : ranked) {
-    if (shown++ == most_items || busy <= 0.01 * all) break;
+    if (shown++ == most_lines || busy <= 0.01 * all) break;
     const LineProfile& line = *heat->hottest;
     text += fmt::format("    {:>4}  {}{}on {}\n", percent(busy, all), prefix({line.location.file, line.location.line}),
                         line.call.empty() ? "" : printable(line.call) + ' ', name(static_cast<Pipe>(heat->pipe)));
@@ -82,8 +83,7 @@ template <class Item, class Describe>
 std::string first_few(const std::vector<Item>& items, std::string_view what, Describe describe) {
   std::string text;
   for (size_t i = 0; i < std::min(items.size(), most_items); ++i) text += describe(items[i]);
-  if (items.size() > most_items)
-    text += fmt::format("note: the report has {} more {}\n", items.size() - most_items, what);
+  if (items.size() > most_items) text += fmt::format("note: the report has more {}\n", what);
   return text;
 }
 
@@ -95,8 +95,8 @@ std::string details(const Record& record, Painter paint) {
   const auto note = [&](const std::string& message) {
     return fmt::format("{} {}\n", paint(Painter::cyan, "note:"), printable(message));
   };
-  text += first_few(profile.notes, "of these notes", note);
-  return text + first_few(profile.advice, "of this advice", [&](const Advice& advice) {
+  text += first_few(profile.notes, "notes", note);
+  return text + first_few(profile.advice, "advice", [&](const Advice& advice) {
            return fmt::format("{}{} {} [{}]\n{}{}", paint(Painter::bold, prefix(advice.location)),
                               paint(Painter::green, "advice:"), paint(Painter::bold, printable(advice.message)),
                               advice.kind, quote(advice.location),

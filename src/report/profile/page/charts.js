@@ -9,7 +9,8 @@ function segment(from, length, background, properties = {}) {
 
 function pipeChart(kernel) {
   const pipeRow = (group, pipe, use) => {
-    const lost = (busy) => sum(run.stalls.filter((stall) => stall.busy === busy), ({ name }) => use.stall_us[name] ?? 0);
+    const lost = (busy) =>
+      sum(run.stalls.filter((stall) => stall.busy === busy), ({ name }) => use.stall_us[name] ?? 0);
     const [busy, slowed, idle] = [use.busy_us, lost(true), lost(false)].map((us) => us / group.time_us);
     return element("div", { className: "pipe" },
       element("span", {}, pipe),
@@ -56,7 +57,7 @@ function rooflinePoints(kernel) {
 
 function roofline(kernel) {
   const points = rooflinePoints(kernel);
-  if (!points.length) return [caption("No kind of core has both vector or cube arithmetic and copies of Global Memory.")];
+  if (!points.length) return [caption("No core has both counted arithmetic and copies of Global Memory.")];
   const { global_memory_bytes: memory, l2_bytes: l2 } = kernel.peaks_per_us;
   const decades = (values, margin) => [
     Math.floor(Math.log10(Math.min(...values) / margin)), Math.ceil(Math.log10(Math.max(...values) * margin))];
@@ -74,14 +75,17 @@ function roofline(kernel) {
     label("operations for each byte of Global Memory", (box.left + box.right) / 2, 201, "middle"));
   for (let exponent = x0; exponent <= x1; ++exponent) {
     const at = x(10 ** exponent);
-    chart.append(line(`M${at} ${box.top}V${box.bottom}`, "rule"), label(power(exponent), at, box.bottom + 14, "middle"));
+    chart.append(line(`M${at} ${box.top}V${box.bottom}`, "rule"));
+    chart.append(label(power(exponent), at, box.bottom + 14, "middle"));
   }
   for (let exponent = y0; exponent <= y1; ++exponent) {
     const at = y(10 ** exponent);
-    chart.append(line(`M${box.left} ${at}H${box.right}`, "rule"), label(power(exponent - 6), box.left - 6, at + 4, "end"));
+    chart.append(line(`M${box.left} ${at}H${box.right}`, "rule"));
+    chart.append(label(power(exponent - 6), box.left - 6, at + 4, "end"));
   }
   const verdicts = points.map(({ kind, peak, intensity, rate }) => {
-    const roof = (bandwidth) => `M${box.left} ${y(bandwidth * 10 ** x0)}L${x(peak / bandwidth)} ${y(peak)}H${box.right}`;
+    const roof = (bandwidth) =>
+      `M${box.left} ${y(bandwidth * 10 ** x0)}L${x(peak / bandwidth)} ${y(peak)}H${box.right}`;
     chart.append(
       line(roof(memory), kind, { "stroke-width": 2 }),
       line(roof(l2), kind, { "stroke-dasharray": "4 3" }),
@@ -121,5 +125,6 @@ function bufferMap(kernel) {
     ];
   };
   const used = kernel.memories.filter((memory) => memory.used_bytes > 0);
-  return [...used.flatMap(memoryRows), caption(used.length ? "In the first block, by address." : "The first block uses none.")];
+  if (!used.length) return [caption("The first block uses none.")];
+  return [...used.flatMap(memoryRows), caption("In the first block, by address.")];
 }

@@ -16,7 +16,8 @@ function element(tag, { style, ...properties }, ...children) {
 
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-const figure = (value) => value.toLocaleString("en", { maximumSignificantDigits: value < 1000 ? 3 : 4 });
+const figure = (value) =>
+  value.toLocaleString("en", value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
 const time = (us) => (us > 0 && us < 1 ? `${figure(us * 1000)} ns` : `${figure(us)} µs`);
 const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
 const bytes = (count) => (count < 1024 ? `${count} B` : `${figure(count / 1024)} KB`);

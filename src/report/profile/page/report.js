@@ -22,7 +22,10 @@ function showRun() {
 
   const findings = run.report.findings.filter((finding) => !finding.suppressed);
   const suppressed = run.report.findings.length - findings.length;
-  byId("findings").append(...findings.map((finding) => message(finding.severity, finding.severity, finding, finding.notes)));
+  for (const finding of findings) {
+    const kernel = finding.kernel ? [{ message: `kernel ${finding.kernel}` }] : [];
+    byId("findings").append(message(finding.severity, finding.severity, finding, [...finding.notes, ...kernel]));
+  }
   if (suppressed) byId("findings").append(plainItem(`${counted(suppressed, "finding")} suppressed.`));
   if (!run.report.findings.length) byId("findings").append(plainItem("None."));
 

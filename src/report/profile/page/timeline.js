@@ -1,5 +1,22 @@
 // The timeline: a canvas with a row for each pipe of each core, which draws only what is in view.
 
+// One pipe of one core. Its spans are unpacked when they are first needed.
+class Track {
+  constructor({ core, pipe, load, spans }) {
+    Object.assign(this, { core, pipe, load, packed: spans });
+  }
+
+  get spans() {
+    const packed = this.packed;
+    return (this.unpacked ??= Array.from({ length: packed.length / 4 }, (_, i) => ({
+      start: packed[4 * i] / 1000,
+      end: (packed[4 * i] + packed[4 * i + 1]) / 1000,
+      line: packed[4 * i + 2],
+      stall: run.stalls[packed[4 * i + 3]]?.name,
+    })));
+  }
+}
+
 class Timeline {
   static labels = 124; // pixels
   static axis = 22;
@@ -18,15 +35,7 @@ class Timeline {
 
   show(kernel, timeline) {
     Object.assign(this, { kernel, binUs: timeline.bin_us, chosen: null });
-    this.tracks = timeline.tracks.map(({ spans, ...track }) => ({
-      ...track,
-      spans: Array.from({ length: spans.length / 4 }, (_, i) => ({
-        start: spans[4 * i] / 1000,
-        end: (spans[4 * i] + spans[4 * i + 1]) / 1000,
-        line: spans[4 * i + 2],
-        stall: run.stalls[spans[4 * i + 3]]?.name,
-      })).sort((a, b) => a.start - b.start),
-    }));
+    this.tracks = timeline.tracks.map((track) => new Track(track));
     byId("cap").textContent = kernel.dropped_spans
       ? `Capped at ${counted(kernel.spans, "span")}; after them, the height of a pale bar is the pipe's busy share.`
       : "Grey bars are stalls.";
@@ -36,7 +45,7 @@ class Timeline {
 
   get width() { return Math.max(this.frame.clientWidth - Timeline.labels, 1); }
   get height() { return this.frame.clientHeight - Timeline.axis; }
-  get rowHeight() { return clamp(Math.floor(this.height / this.tracks.length), 16, 72); }
+  get rowHeight() { return clamp(Math.floor(this.height / this.tracks.length), 16, 90); }
   timeAt(x) { return this.start + ((x - Timeline.labels) / this.width) * this.length; }
 
   setView(start, length) {
