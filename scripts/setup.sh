@@ -10,7 +10,7 @@ fail() { echo "setup.sh: $2" >&2 && exit "$1"; }
 
 packages=(binutils ccache clang-22 cmake libboost-context-dev libclang-22-dev libcli11-dev libfmt-dev libhwy-dev
   libsleef-dev llvm-22-dev ninja-build nlohmann-json3-dev)
-conda_packages=(ccache clangdev=22 cli11 cmake fmt=9 libboost-devel libhwy ninja nlohmann_json sleef)
+conda_packages=(ccache clangdev=22 cli11 cmake fmt=9 libboost-devel libhwy libiconv ninja nlohmann_json sleef)
 python_packages=(python3-dev python3-numpy python3-venv)
 python=
 apt_only=

@@ -16,7 +16,9 @@ uintptr_t number(void* address) { return reinterpret_cast<uintptr_t>(address); }
 
 bool has_page(void* address) {
   unsigned char resident = 0;
-  EXPECT_EQ(mincore(address, 1, &resident), 0) << "the address is not reserved";
+  // qemu-user's mincore takes only addresses that can be read. Opening them brings in no page.
+  EXPECT_EQ(mprotect(address, 1, PROT_READ | PROT_WRITE), 0) << "the address is not reserved";
+  EXPECT_EQ(mincore(address, 1, &resident), 0);
   return (resident & 1) != 0;
 }
 
