@@ -47,20 +47,21 @@ struct Timing {
   struct Cube {
     double gap, latency;
     double float_passes;  // for each fractal of float, without HF32
-    double sustained;     // the share of the peak rate that power allows when all cube cores work
-    double l0a_rate, l0b_rate, table_rate, load_latency;
-    double drain_rate, drain_elements, drain_latency;  // out of L0C
-    double direct_rate;                                // between L1 and the Unified Buffer
+    double l0a_rate, l0b_rate, table_rate;
+    double drain_rate, drain_elements;  // out of L0C
+    double load_latency, drain_latency;
+    double direct_rate;  // between L1 and the Unified Buffer
   };
 
   struct Memory {
+    double line_bytes;                           // runs should start on a multiple of this
     double ub_in_rate, ub_out_rate, l1_in_rate;  // of one core
     double shortest_copy;
     double hit_request, miss_request;  // the least for each run of a copy, since only so many can be under way
     double hit_latency, miss_latency, write_latency;
     double global_efficiency, l2_efficiency;  // the shares of the nominal rates that all cores together reach
     double write_cost;                        // of a byte written to Global Memory, in bytes read
-    double line_bytes;                        // runs should start on a multiple of this
+    double run_bytes, uncached_run_bytes;     // what each run costs Global Memory besides, through L2 and past it
     double crossing_bytes;                    // the cost of each line more that a run touches because it does not
     double same_address;                      // for each run, when cores read the same addresses past L2
   };

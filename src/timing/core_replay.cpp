@@ -16,8 +16,6 @@ uint32_t flag_number(Pipe from, Pipe to, uint32_t id) {
 
 CoreReplay::CoreReplay(const Chip& chip, uint32_t core, const Surroundings& surroundings)
     : timing_(chip.timing),
-      power_factor_(static_cast<double>(chip.used_places()) / static_cast<double>(chip.places()) /
-                    timing_.cube.sustained),
       core_(core),
       rounds_(surroundings.rounds),
       accounts_(surroundings.accounts),
@@ -205,12 +203,6 @@ inline bool CoreReplay::perform(Lane& lane, const Op& op) {
       if ((op.traits & Op::dependent) != 0) lane.free = settled;
       lane.transferring = op.kind == Kind::transfer;
       if (lane.transferring) return false;
-      if (op.pipe == Pipe::cube && power_factor_ > 1) {
-        // The chip evens out its power over many products, so a pause earns some at the peak rate.
-        constexpr double credit = 20'000;
-        hold(lane, op, lane.rested, Stall::power);
-        lane.rested = std::max(lane.rested, lane.free - credit) + op.effort.cycles * power_factor_;
-      }
       occupy(lane, op, op.effort.cycles, op.effort.latency);
       break;
   }

@@ -71,7 +71,6 @@ class CoreReplay {
     double free = 0;      // it can start the next
     double done = 0;      // all results have arrived
     double earliest = 0;  // for `done`, while it trails the other pipe's unit flags
-    double rested = 0;    // power lets it start the next product
     double call_start = 0;
     uint32_t leads = 0;
     std::array<Lead, 16> last_leads{};
@@ -98,7 +97,6 @@ class CoreReplay {
   [[nodiscard]] size_t transferring_lane() const;
 
   const chips::Timing& timing_;
-  double power_factor_;
   uint32_t core_;
   Rounds* rounds_;
   Accounts* accounts_;

@@ -29,21 +29,22 @@ double MemorySystem::Server::take(double start, double bytes) {
 
 MemorySystem::Service MemorySystem::serve(const Region& region, double start, double least) {
   const L2::Result sectors = l2_.access(region);
-  const auto touched = static_cast<double>(sectors.hits + sectors.misses);
   const double runs = static_cast<double>(region.runs) * region.rows;
+  const auto touched = static_cast<double>((sectors.hits + sectors.misses) * L2::sector_bytes);
+  // A short run moves a whole sector. Those that a long one shares with its neighbours count as crossings.
+  const double wanted = std::min(touched, runs * std::max<double>(region.run_bytes, L2::sector_bytes));
   const auto crossings = static_cast<double>(needless_lines(region, static_cast<uint64_t>(timing_.line_bytes)));
-  // Short runs move whole sectors, and those of a long one that it shares with its neighbours count as crossings.
-  const double bytes =
-      std::min(touched * L2::sector_bytes, runs * std::max<double>(region.run_bytes, L2::sector_bytes)) +
-      crossings * timing_.crossing_bytes;
+  const double bytes = wanted + crossings * timing_.crossing_bytes;
 
   // A write that L2 takes reaches Global Memory only when it is evicted.
   const double missed =
-      region.writes ? (region.bypasses_l2 ? 1 : 0) : static_cast<double>(sectors.misses) / std::max(touched, 1.0);
+      region.writes ? (region.bypasses_l2 ? 1 : 0)
+                    : std::min(static_cast<double>(sectors.misses * L2::sector_bytes) / std::max(wanted, 1.0), 1.0);
   const double request = timing_.hit_request + missed * (timing_.miss_request - timing_.hit_request);
   const double alone = std::max(least, runs * request);
-  double end = std::max({start + alone, cache_.take(start, bytes),
-                         global_.take(start, missed * bytes * (region.writes ? timing_.write_cost : 1))});
+  const double overhead = region.bypasses_l2 ? timing_.uncached_run_bytes : timing_.run_bytes;
+  const double fetched = missed * (bytes + runs * overhead) * (region.writes ? timing_.write_cost : 1);
+  double end = std::max({start + alone, cache_.take(start, bytes), global_.take(start, fetched)});
   if (sectors.written_back != 0) {
     const auto evicted = static_cast<double>(sectors.written_back * L2::sector_bytes);
     end = std::max(end, global_.take(start, evicted * timing_.write_cost));

@@ -28,7 +28,6 @@ enum class Stall : uint8_t {
   queue_full,  // the scalar unit waits for room in a pipe's queue
   unit_flag,   // Mmad and Fixpipe wait for each other
   other_core,  // it waits for a flag, barrier or message from another core
-  power,       // the chip cannot sustain the peak rate of all its cube cores
   // While it is busy.
   latency,        // nothing else is under way while an instruction's results arrive
   bank_conflict,  // in the Unified Buffer
@@ -36,13 +35,13 @@ enum class Stall : uint8_t {
   divergence,     // the threads of a warp go different ways
   coalescing,     // the threads of a warp touch scattered addresses
 };
-inline constexpr size_t stall_count = 13;
+inline constexpr size_t stall_count = 12;
 
 constexpr bool counts_as_busy(Stall stall) { return stall >= Stall::latency; }
 
 constexpr std::string_view name(Stall stall) {
-  return std::array{"issue", "flag",    "barrier",       "result",    "queue_full", "unit_flag", "other_core",
-                    "power", "latency", "bank_conflict", "bandwidth", "divergence", "coalescing"}
+  return std::array{"issue",      "flag",    "barrier",       "result",    "queue_full", "unit_flag",
+                    "other_core", "latency", "bank_conflict", "bandwidth", "divergence", "coalescing"}
       .at(static_cast<size_t>(stall));
 }
 

@@ -166,10 +166,13 @@ class Engine {
     }
     for (int32_t k0 = tile.k0, end = tile.k0 + tile.k; k0 < end; k0 += plan.base_k) {
       const int32_t k = smaller(plan.base_k, end - k0);
-      if (l0a_.turn_to(tile.m0, k0))
-        Feed(l0a_.current(), a_.fetch(tile.m0, k0, {tile.m, k}), plan.a.bits, plan.form).issue();
-      if (l0b_.turn_to(tile.n0, k0))
-        Feed(l0b_.current(), b_.fetch(tile.n0, k0, {tile.n, k}), plan.b.bits, plan.form).issue();
+      // Both loads into L1 start before PIPE_MTE1 waits for either, so that they overlap.
+      const bool feeds_a = l0a_.turn_to(tile.m0, k0), feeds_b = l0b_.turn_to(tile.n0, k0);
+      const Block a = feeds_a ? a_.fetch(tile.m0, k0, {tile.m, k}) : Block{};
+      const Block b = feeds_b ? b_.fetch(tile.n0, k0, {tile.n, k}) : Block{};
+      if (a.loading || b.loading) order(Pipe::mte2, Pipe::mte1);
+      if (feeds_a) Feed(l0a_.current(), a, plan.a.bits, plan.form).issue();
+      if (feeds_b) Feed(l0b_.current(), b, plan.b.bits, plan.form).issue();
       order(Pipe::mte1, Pipe::m);
       mmad.a = l0a_.current();
       mmad.b = l0b_.current();

@@ -16,6 +16,7 @@ struct Block {
   Matrix data;
   Matrix beside;
   Extent extent;
+  bool loading = false;  // PIPE_MTE1 has yet to be ordered after its load
 };
 
 // What a factor fills whole fractals in, or the squares of them that a transposing load moves.
@@ -99,7 +100,7 @@ class Stage {
   __aicore__ void place(Operand at) { turns_.arrange(at, buffers_, data_bytes() + beside_bytes()); }
   __aicore__ void settle() { turns_.settle(); }
 
-  // The block at (x0, k0), ready for PIPE_MTE1.
+  // The block at (x0, k0).
   __aicore__ Block fetch(int32_t x0, int32_t k0, Extent extent) {
     const Extent full = slab();
     const Extent origin{x0 / full.x * full.x, k0 / full.k * full.k};
@@ -112,11 +113,10 @@ class Stage {
     if (missing) {
       if (data_bytes() != 0) load_data(data, origin, size);
       if (beside_bytes() != 0) load_beside(beside, origin, size);
-      order(Pipe::mte2, Pipe::mte1);
     }
     const Extent inside{x0 - origin.x, k0 - origin.k};
     return {data_bytes() != 0 ? data_at(data, inside) : data_at(factor_.data, {x0, k0}),
-            beside_bytes() != 0 ? scales_at(beside, inside) : scales_at(factor_.beside, {x0, k0}), extent};
+            beside_bytes() != 0 ? scales_at(beside, inside) : scales_at(factor_.beside, {x0, k0}), extent, missing};
   }
 
  private:
