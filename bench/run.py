@@ -38,6 +38,11 @@ class Figure(NamedTuple):
     detail: str = ""
 
 
+def chatter(options: str) -> int | None:
+    """Where a program's standard error goes. A profile's text would bury the figures."""
+    return subprocess.DEVNULL if "profile=" in options else None
+
+
 def kernel_times(
     pattern: str,
     options: str,
@@ -59,7 +64,7 @@ def kernel_times(
     # Idle OpenMP threads would otherwise spin on the cores that the next kernel needs.
     environment = os.environ | {"ASCSIM_OPTIONS": options, "OMP_WAIT_POLICY": "passive"}
     best: dict[str, float] = {}
-    for run in json.loads(subprocess.check_output(command, env=environment))["benchmarks"]:
+    for run in json.loads(subprocess.check_output(command, env=environment, stderr=chatter(options)))["benchmarks"]:
         if run["run_type"] == "iteration":
             name = run["name"].removesuffix("/real_time")
             best[name] = min(best.get(name, run["real_time"]), run["real_time"])
@@ -79,7 +84,11 @@ def best_seconds(*commands: list[str | Path]) -> list[float]:
 def run_once(command: Sequence[str | Path], options: str = "") -> tuple[str, float]:
     """What a program prints, and its peak memory in MB."""
     with subprocess.Popen(
-        command, env=os.environ | {"ASCSIM_OPTIONS": options}, stdout=subprocess.PIPE, text=True
+        command,
+        env=os.environ | {"ASCSIM_OPTIONS": options},
+        stdout=subprocess.PIPE,
+        stderr=chatter(options),
+        text=True,
     ) as process:
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
@@ -148,7 +157,10 @@ def matmul_times(options: str) -> tuple[str, dict[str, float]]:
     environment = os.environ | {"ASCSIM_OPTIONS": options, "OPENBLAS_THREAD_TIMEOUT": "4"}
     if "avx512bw" in Path("/proc/cpuinfo").read_text().split():
         environment["OPENBLAS_CORETYPE"] = "SkylakeX"
-    kernel, *lines = subprocess.check_output([BUILD / "bench/bench_matmul"], env=environment, text=True).splitlines()
+    output = subprocess.check_output(
+        [BUILD / "bench/bench_matmul"], env=environment, stderr=chatter(options), text=True
+    )
+    kernel, *lines = output.splitlines()
     return kernel, {name: float(value) for name, value in map(str.split, lines)}
 
 
@@ -172,6 +184,22 @@ def scaling() -> Iterator[Figure]:
         )
         share = (many - few) / (9 * size * bytes_each / 2**20)
         yield Figure(f"shadow / device memory, {workload}", share, 0.5, False, f"{many:.0f} MB, {few:.0f} MB")
+
+
+def profiling() -> Iterator[Figure]:
+    """The option `profile` beside a run without it, both with check=0."""
+    with tempfile.TemporaryDirectory() as folder:
+        profiled = f"check=0:profile={folder}"
+        off, on = (kernel_times("(axpy|softmax)/ascsim", options) for options in ("check=0", profiled))
+        plain, timed = (matmul_times(options)[1] for options in ("check=0", profiled))
+        del plain["sgemm"]
+        for name, time_off in (off | plain).items():
+            time_on = (on | timed)[name]
+            label = f"{name.removesuffix('/ascsim')}, profiled / not"
+            yield Figure(label, time_on / time_off, 3, False, f"{time_on:.1f} ms, {time_off:.1f} ms")
+        commands = [[str(BUILD / "bench/bench_scaling"), "instructions", str(count << 20)] for count in (1, 10)]
+        few, many = (run_once(command, profiled)[1] - run_once(command, "check=0")[1] for command in commands)
+    yield Figure("profile's memory, 10x instructions", many / few, 1.5, False, f"{many:.0f} MB, {few:.0f} MB")
 
 
 def build_time() -> Iterator[Figure]:
@@ -217,7 +245,7 @@ def footprint() -> Iterator[Figure]:
 
 
 def main() -> None:
-    groups = (speed, registers, rows, activation, simt, matmul, scaling, build_time, operator, footprint)
+    groups = (speed, registers, rows, activation, simt, matmul, scaling, profiling, build_time, operator, footprint)
     measures = {each.__name__: each for each in groups}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=measures, default=measures, help="the groups to measure")

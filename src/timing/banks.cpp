@@ -62,6 +62,22 @@ Demand demand_of(const chips::Timing::Banks& banks, std::span<const Walk> walks,
   return demand;
 }
 
+// The mean of the first `count` repeats.
+double repeat_cycles(const chips::Timing::Banks& banks, std::span<const Walk> all, uint64_t count) {
+  double cycles = 0;
+  Demand reads = demand_of(banks, all, 0, false);
+  for (uint64_t repeat = 0; repeat < count; ++repeat) {
+    const Demand writes = demand_of(banks, all, repeat, true);
+    const Demand next = demand_of(banks, all, repeat + 1, false);
+    // Documented: the chip can put a write off by one repeat, if that keeps it from the banks being read.
+    const bool collide = count > 1 && (writes.banks & reads.banks) != 0 && (writes.banks & next.banks) != 0;
+    cycles += std::max<double>({static_cast<double>(reads.most), static_cast<double>(writes.most),
+                                collide ? 1 + banks.read_write_conflict : 1});
+    reads = next;
+  }
+  return cycles / static_cast<double>(count);
+}
+
 // A unit with registers runs a call as a loop of loads and stores, of which two go in a cycle if their banks differ.
 BankCycles loop_cycles(const chips::Timing::Banks& banks, std::span<const Walk> walks) {
   double loads = 0, stores = 0, turns = 0;
@@ -93,19 +109,25 @@ BankCycles bank_cycles(const Chip& chip, const events::Declaration& declaration,
   const chips::Timing::Banks& banks = chip.timing.banks;
   const std::span<const Walk> all(walks.data(), walks.size());
   if (chips::register_timing_of(chip.architecture) != nullptr) return loop_cycles(banks, all);
-  const uint64_t count = std::min(period, repeats);
-  double cycles = 0;
-  Demand reads = demand_of(banks, all, 0, false);
-  for (uint64_t repeat = 0; repeat < count; ++repeat) {
-    const Demand writes = demand_of(banks, all, repeat, true);
-    const Demand next = demand_of(banks, all, repeat + 1, false);
-    // Documented: the chip can put a write off by one repeat, if that keeps it from the banks being read.
-    const bool collide = repeats > 1 && (writes.banks & reads.banks) != 0 && (writes.banks & next.banks) != 0;
-    cycles += std::max<double>({static_cast<double>(reads.most), static_cast<double>(writes.most),
-                                collide ? 1 + banks.read_write_conflict : 1});
-    reads = next;
+
+  // Loops come back to the same operands.
+  struct Known {
+    const chips::Timing::Banks* banks;
+    std::array<Walk, most_operands> walks;
+    uint64_t count;
+    double cycles;
+  };
+  thread_local std::array<Known, 128> known{};
+  Known asked{&banks, {}, std::min(period, repeats)};
+  std::ranges::copy(walks, asked.walks.begin());
+  uint64_t hash = asked.count;
+  for (const Walk& walk : walks) hash = (hash + walk.start + (walk.repeat_stride << 16)) * 0x9E3779B97F4A7C15;
+  Known& entry = known[(hash >> 32) % known.size()];
+  if (entry.banks != asked.banks || entry.count != asked.count || entry.walks != asked.walks) {
+    entry = asked;
+    entry.cycles = repeat_cycles(banks, all, asked.count);
   }
-  return {1, cycles / static_cast<double>(count)};
+  return {1, entry.cycles};
 }
 
 }  // namespace ascsim::timing
