@@ -2,6 +2,7 @@
 #pragma once
 
 #if __ASCSIM_ARCH__ == 3510
+#include "ascsim/abi/system.h"
 #include "ascsim/simt/math/intrinsics.h"
 #include "ascsim/simt/memory.h"
 #include "simt_api/device_atomic_functions.h"
@@ -16,7 +17,7 @@ __simt_callee__ inline int32_t lanemask_gt() { return ~lanemask_le(); }
 __simt_callee__ inline int32_t lanemask_ge() { return ~lanemask_lt(); }
 
 // It only passes time.
-__simt_callee__ inline void asc_nop() {}
+__simt_callee__ inline void asc_nop() { ascsim::abi::delay(1); }
 
 [[noreturn]] __simt_callee__ inline void __trap() {
   ascsim::abi::fail(ascsim::abi::Fault::assertion, "stops the kernel");

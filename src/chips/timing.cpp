@@ -70,7 +70,8 @@ constexpr Timing dav_2201{
 };
 
 constexpr Timing dav_3510{
-    .launch = {.start_us = 0.7, .dispatch_us = 0.0148, .turnaround_us = 0.55},
+    // Fitted, to the empty kernels of the two grid_dim_config samples and to simd_simt_integer_fast_div.
+    .launch = {.start_us = 0.9, .dispatch_us = 0.0148, .turnaround_us = 0.55},
     .scalar = scalar_unit(8.3),  // fitted
     .vector = {.gap = 28,        // fitted: the start and the end of a vector function
                .latency = 3,     // fitted

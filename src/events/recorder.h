@@ -6,6 +6,7 @@
 namespace ascsim::events {
 
 class RegisterRecorder;
+class ThreadRecorder;
 
 class Recorder {
  public:
@@ -28,6 +29,9 @@ class Recorder {
   virtual void on_task_begin(const Step& step) = 0;
   virtual void on_task_end(const Step& step) = 0;
   virtual RegisterRecorder& registers() = 0;
+
+  // Threads run their task through this, and not between the two calls above.
+  virtual ThreadRecorder& threads() = 0;
 
   // The scalar unit's own work, beside what it counts in its CoreView.
   virtual void on_loop(const Step& step, const abi::ScalarWork& work) = 0;

@@ -1,4 +1,6 @@
-// The entry points of abi/threads.h.
+// The entry points of abi/threads.h and abi/thread_steps.h.
+#include "events/recorder.h"
+#include "events/thread_recorder.h"
 #include "machine/core.h"
 #include "machine/run.h"
 #include "machine/threads.h"
@@ -48,6 +50,10 @@ void abi::skip_wait(uint32_t would_go_on, const Site* site) {
       report::Severity::warning, report::Kind::cache_coherence,
       "goes on without what it waits for, because it reads through a pointer that is not volatile",
       {{{}, "a compiler may drop such a loop, and ascsim does; read through a volatile pointer"}});
+}
+
+void abi::thread_step(const ThreadStep* step, uint64_t address, uint64_t bytes) {
+  Core::current().recorder().threads().on_step(*step, address, bytes);
 }
 
 void abi::recurse(int32_t bytes, const Site* site) {

@@ -87,11 +87,13 @@ void Threads::locate(events::ThreadAccess& event) {
 abi::Window Threads::admit(uint64_t address, uint64_t bytes, abi::Intent intent, const abi::Site* site, uint64_t bounds,
                            const abi::Site* allocated) {
   core_.reach(site);
+  // Compiled code tells the timing model only of the accesses that it asks about.
+  const auto window = [this](abi::Window whole) { return core_.timed() ? abi::Window{} : whole; };
   if (holds(stack_, address, bytes))
-    return {reinterpret_cast<uintptr_t>(stack_.data()), static_cast<uint32_t>(stack_.size())};
+    return window({reinterpret_cast<uintptr_t>(stack_.data()), static_cast<uint32_t>(stack_.size())});
   if (bytes == 0 || (!intent.writes && holds(std::as_bytes(std::span(&core_.view_, 1)), address, bytes))) return {};
   Line& line = line_of(address, bytes, intent.writes ? Mode::write : Mode::read, buffer_of(bounds, allocated));
-  if (!core_.checking()) return window_around(address, line.begin, line.end);
+  if (!core_.checking()) return window(window_around(address, line.begin, line.end));
   events::ThreadAccess& event = line.event;
   event.signals = intent.is_volatile;
   event.polls = intent.is_volatile && !intent.writes;
@@ -104,7 +106,7 @@ abi::Window Threads::admit(uint64_t address, uint64_t bytes, abi::Intent intent,
   // Only the host and other streams can race with a SIMT kernel for its inputs, and a block's first load shows that.
   const bool is_input = event.allocation != 0 && event.allocation_bytes == 0 && !intent.is_volatile;
   if (is_input && address + bytes <= event.defined_end && (core_.kernel().flags & abi::simt) != 0)
-    return window_around(address, line.begin, std::min(line.end, event.defined_end));
+    return window(window_around(address, line.begin, std::min(line.end, event.defined_end)));
   return {0, 0, event.loaded};
 }
 

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "events/recorder.h"
+#include "events/thread_recorder.h"
 #include "isa/warp.h"
 #include "machine/core.h"
 #include "machine/run.h"
@@ -35,6 +36,11 @@ struct Abandoned {};
 
 abi::Extent place_of(uint32_t rank, abi::Extent size) {
   return {rank % size.x, rank / size.x % size.y, rank / size.x / size.y};
+}
+
+uint64_t ub_in_use(Core& core) {
+  return std::max<uint64_t>(core.buffers().arrays().arena().cursor(abi::Space::ub) + core.view().dynamic_ub_bytes,
+                            core.buffers().spare_memory(core, abi::Space::ub).begin);
 }
 
 report::Note stack_advice(std::string_view key) {
@@ -70,8 +76,7 @@ void Threads::require_room(const abi::ThreadCode& code, abi::Extent threads) {
                                            limits.block_threads)}});
   }
   const uint32_t arrays = core_.buffers().arrays().arena().cursor(abi::Space::ub);
-  const uint64_t used = std::max<uint64_t>(arrays + core_.view().dynamic_ub_bytes,
-                                           core_.buffers().spare_memory(core_, abi::Space::ub).begin);
+  const uint64_t used = ub_in_use(core_);
   if (const uint32_t room = room_beside_threads(core_); used > room) {
     core_.fail(
         Fault::capacity,
@@ -145,7 +150,13 @@ void Threads::start(const abi::ThreadCode& code, abi::Extent threads, std::span<
   stack_bytes_ = code.stack_bytes;
   depth_ = spins_ = 0;
   if (core_.checking()) core_.observer()->on_threads(events::ThreadRun{core_.step(), view.grid_size, threads, true});
-  if (core_.timed()) core_.recorder().on_task_begin(core_.step());
+  if (core_.timed()) {
+    const uint64_t room = room_beside_threads(core_);
+    const auto spare =
+        static_cast<uint32_t>(core_.architecture().simt.data_cache + room - std::min(room, ub_in_use(core_)));
+    core_.recorder().threads().on_start(
+        {site_, static_cast<uint32_t>(next.size()), spare, core_.capacity(abi::Space::ub)});
+  }
   resume();
 }
 
@@ -173,6 +184,7 @@ void Threads::resume() {
       std::exchange(view.stack_top, reinterpret_cast<uintptr_t>(std::to_address(fiber_.stack().end())));
   lines_.clear();
   core_.running_threads_ = this;
+  if (core_.timed()) core_.recorder().threads().on_resume(view);
   bool alive = fiber_.resume();
   while (std::exchange(suspending_, false)) {
     core_.fiber_.suspend();
@@ -182,7 +194,7 @@ void Threads::resume() {
   view.stack_top = scalars_top;
   core_.scalar_unit().void_windows();
   if (!alive) code_ = nullptr;
-  if (!alive && core_.timed()) core_.recorder().on_task_end(core_.step());
+  if (core_.timed()) core_.recorder().threads().on_rest(!alive);
   if (core_.checking()) core_.observer()->on_threads_rest({site_, ++core_.calls_}, !alive);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   core_.site_ = scalars_site;

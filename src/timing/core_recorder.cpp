@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "timing/register_recorder.h"
+#include "timing/thread_timer.h"
 
 namespace ascsim::timing {
 namespace {
@@ -267,6 +268,11 @@ events::RegisterRecorder& CoreRecorder::registers() {
   return *registers_;
 }
 
+events::ThreadRecorder& CoreRecorder::threads() {
+  if (threads_ == nullptr) threads_ = std::make_unique<ThreadTimer>(lines_, recording_, counted_, task_depth_);
+  return *threads_;
+}
+
 void CoreRecorder::on_loop(const Step& step, const abi::ScalarWork& work) {
   if (task_depth_ != 0) return;
   Tally& tally = lines_[step.site].tally;
@@ -330,10 +336,12 @@ void CoreRecorder::on_end() {
 double CoreRecorder::read_clock(const Step& step) {
   if (task_depth_ == 0) issue({}, step.site, scalar_.signal);
   touch_everything(Pipe::scalar);
+  const bool in_thread = threads_ != nullptr && threads_->running();
+  if (in_thread) threads_->catch_up();
   if (clock_ == nullptr) clock_ = std::make_unique<Clock>(chip_, recording_);
   CoreReplay& core = clock_->core;
   for (core.advance(); core.next_transfer(); core.advance()) core.serve_transfer(clock_->memory);
-  return 1000 * (start_us_ + core.scalar_time() / chip_.cycles_per_us);
+  return 1000 * (start_us_ + (in_thread ? core.vector_time() : core.scalar_time()) / chip_.cycles_per_us);
 }
 
 }  // namespace ascsim::timing

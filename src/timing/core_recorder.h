@@ -14,6 +14,7 @@
 namespace ascsim::timing {
 
 class RegisterRecorder;
+class ThreadTimer;
 
 class CoreRecorder final : public events::Recorder {
  public:
@@ -39,6 +40,7 @@ class CoreRecorder final : public events::Recorder {
   void on_task_begin(const events::Step& step) override;
   void on_task_end(const events::Step& step) override;
   events::RegisterRecorder& registers() override;
+  events::ThreadRecorder& threads() override;
   void on_loop(const events::Step& step, const abi::ScalarWork& work) override;
   void on_delay(const events::Step& step, uint32_t cycles) override;
   void on_accessor(const events::Step& step, const events::Access& access) override;
@@ -77,6 +79,7 @@ class CoreRecorder final : public events::Recorder {
   std::optional<BarrierAudit> audit_;
   double start_us_;
   std::unique_ptr<Clock> clock_;
+  std::unique_ptr<ThreadTimer> threads_;
 
   std::array<uint64_t, pipe_count> last_call_{};
   uint64_t stretch_ = 1;  // counts the runs of vector instructions with no other pipe's between them

@@ -203,6 +203,12 @@ inline bool CoreReplay::perform(Lane& lane, const Op& op) {
       if ((op.traits & Op::dependent) != 0) lane.free = settled;
       lane.transferring = op.kind == Kind::transfer;
       if (lane.transferring) return false;
+      if ((op.traits & Op::atomic) != 0) {
+        Op wait = op;
+        wait.effort.lost = static_cast<float>(std::max(lane.claimed - lane.free, 0.0));
+        occupy(lane, wait, wait.effort.lost, 0);
+        break;
+      }
       occupy(lane, op, op.effort.cycles, op.effort.latency);
       break;
   }
@@ -226,15 +232,22 @@ void CoreReplay::serve_transfer(MemorySystem& memory) {
   Lane& lane = lanes_[transferring_lane()];
   const Op& op = lane.queue.front().op;
   const double start = lane.free;
-  const MemorySystem::Service service = memory.serve(op.region, start, op.effort.cycles);
-  occupy(lane, op, service.end - start, service.latency + op.effort.latency);
+  lane.transferring = false;
+  if ((op.traits & Op::atomic) != 0) {
+    lane.claimed =
+        std::max({lane.claimed, start + op.effort.latency, memory.claim(op.region.address, start, op.effort.cycles)});
+    return retire(lane, start);
+  }
+  const bool of_threads = (op.traits & Op::of_threads) != 0;
+  const MemorySystem::Service service =
+      of_threads ? memory.serve_threads(op, start) : memory.serve(op.region, start, op.effort.cycles);
+  occupy(lane, op, service.end - start, of_threads ? 0 : service.latency + op.effort.latency);
   if (accounts_ != nullptr) {
     accounts_->lose(core_, op.pipe, op.line, Stall::bandwidth, std::max(service.end - start - service.alone, 0.0));
     report::CacheUse& l2 = accounts_->core(core_).l2;
     (op.region.writes ? l2.write_hits : l2.read_hits) += service.sectors.hits * L2::sector_bytes;
     (op.region.writes ? l2.write_misses : l2.read_misses) += service.sectors.misses * L2::sector_bytes;
   }
-  lane.transferring = false;
   retire(lane, start);
 }
 

@@ -51,6 +51,7 @@ class CoreReplay {
 
   [[nodiscard]] bool ended();
   [[nodiscard]] double scalar_time() const { return lanes_[index(Pipe::scalar)].free; }
+  [[nodiscard]] double vector_time() const { return lanes_[index(Pipe::vector)].free; }
   [[nodiscard]] double end_time() const;
 
  private:
@@ -71,6 +72,7 @@ class CoreReplay {
     double free = 0;      // it can start the next
     double done = 0;      // all results have arrived
     double earliest = 0;  // for `done`, while it trails the other pipe's unit flags
+    double claimed = 0;   // its threads' atomic operations have had their turns
     double call_start = 0;
     uint32_t leads = 0;
     std::array<Lead, 16> last_leads{};

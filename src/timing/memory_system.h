@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <unordered_map>
 
 #include "timing/chip.h"
 #include "timing/l2.h"
@@ -27,6 +28,10 @@ class MemorySystem {
   // `least` is the time that the core's own port needs.
   Service serve(const Region& region, double start, double least);
 
+  // In thread_memory.cpp. The second returns when the atomic operations on the address's line have had their turns.
+  Service serve_threads(const Op& op, double start);
+  double claim(uint64_t address, double start, double cycles);
+
   // Of the busier of the two.
   [[nodiscard]] double busy() const { return std::max(global_.busy, cache_.busy); }
 
@@ -48,7 +53,9 @@ class MemorySystem {
   L2 l2_;
   Server global_;
   Server cache_;
-  std::array<Claim, 256> claims_{};  // the latest reads past L2
+  std::array<Claim, 256> claims_{};                    // the latest reads past L2
+  std::unordered_map<uint64_t, double> atomic_lines_;  // until when each is held
+  size_t most_atomic_lines_ = 0;                       // before those that are free again are dropped
 };
 
 }  // namespace ascsim::timing

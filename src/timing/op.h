@@ -48,6 +48,11 @@ struct Op {
   static constexpr uint8_t joined = 1;     // it is a further instruction of the call before it
   static constexpr uint8_t dependent = 2;  // it starts when the pipe's earlier results have arrived
   static constexpr uint8_t continued = 4;  // the next late op of its pipe stands for the same one
+  // A transfer of SIMT threads. It takes its `cycles`, and its `latency` more if L2 has none of its lines.
+  static constexpr uint8_t of_threads = 64;
+  // A transfer that only claims a line for atomic operations: from all cores for its `cycles`, and from its own for its
+  // `latency`. Or work that waits until its core's claims have ended.
+  static constexpr uint8_t atomic = 128;
 
   struct Token {
     uint32_t id;

@@ -10,6 +10,7 @@
 #include "compiler/passes/loop_tests.h"
 #include "compiler/passes/scalar_work.h"
 #include "compiler/passes/taints.h"
+#include "compiler/passes/thread_steps.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -142,6 +143,7 @@ bool is_engine(const llvm::Function& function) {
 
 void lower_function(llvm::Function& function, Sites& sites, const LoopTests& loop_tests, const Reach& reach,
                     const ScalarWork& scalar_work) {
+  const ThreadSteps thread_steps(function, sites);
   Hooks hooks(function, sites);
   for (llvm::CallInst* call : calls_of(function, "ascsim.here")) {
     if (is_engine(function)) {
@@ -189,6 +191,7 @@ void lower_function(llvm::Function& function, Sites& sites, const LoopTests& loo
   }
   for (llvm::CallInst* call : elements) call->eraseFromParent();
   scalar_work.insert(function, hooks);
+  thread_steps.insert(hooks);
 }
 
 }  // namespace

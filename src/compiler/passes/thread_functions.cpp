@@ -13,6 +13,7 @@
 #include "compiler/passes/arrays.h"
 #include "compiler/passes/core_types.h"
 #include "compiler/passes/hooks.h"
+#include "compiler/passes/thread_steps.h"
 #include "compiler/passes/threads.h"
 
 namespace ascsim::compiler {
@@ -164,8 +165,15 @@ void mark_shared_accesses(Function& function) {
     if (use.space() != abi::Space::none || llvm::all_of(objects_behind(use.pointer()), is_private)) continue;
     Value* pointer = in_unified_buffer(use.pointer(), *use.instruction);
     IRBuilder<> builder(use.instruction);
+    const llvm::Align alignment = alignment_of(use);
     redirect(use, pointer != nullptr ? pointer
                                      : builder.CreateAddrSpaceCast(use.pointer(), builder.getPtrTy(checked_space)));
+    // The timing model needs it, until the access is checked.
+    if (auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(use.instruction)) {
+      block->addParamAttr(use.operand, llvm::Attribute::getWithAlignment(function.getContext(), alignment));
+    } else if (!use.instruction->isAtomic()) {
+      llvm::setLoadStoreAlignment(use.instruction, alignment);
+    }
   }
   for (llvm::CallInst* update : calls_of(function, update_hook)) {
     update->setArgOperand(update_result_used, llvm::ConstantInt::getBool(function.getContext(), !update->use_empty()));

@@ -11,6 +11,7 @@
 #include <map>
 
 #include "compiler/passes/hooks.h"
+#include "compiler/passes/thread_steps.h"
 #include "compiler/passes/threads.h"
 
 namespace ascsim::compiler {
@@ -24,13 +25,6 @@ bool is_shared(const Instruction& access) {
   return llvm::isa<llvm::LoadInst, llvm::StoreInst>(access) && llvm::getLoadStoreAddressSpace(&access) != 0;
 }
 
-// Whether it may show a thread what another has done meanwhile.
-bool polls(const Instruction& instruction) {
-  if (calls(instruction, update_hook))
-    return !llvm::cast<llvm::Constant>(instruction.getOperand(update_result_used))->isNullValue();
-  return llvm::isa<llvm::LoadInst>(instruction) && instruction.isVolatile() && is_shared(instruction);
-}
-
 auto instructions_of(const llvm::Loop& loop) {
   llvm::SmallVector<Instruction*> all;
   for (llvm::BasicBlock* block : loop.blocks()) llvm::append_range(all, llvm::make_pointer_range(*block));
@@ -42,6 +36,7 @@ bool waits_without_volatile(const llvm::Loop& loop) {
   const auto all = instructions_of(loop);
   return llvm::any_of(all, [](const Instruction* each) { return is_shared(*each); }) &&
          llvm::all_of(all, [&](const Instruction* each) {
+           if (is_delay(*each) || calls(*each, "ascsim.here")) return true;
            if (!llvm::isa<llvm::PHINode>(each)) return !each->mayHaveSideEffects();
            return llvm::all_of(each->users(), [&](const llvm::User* user) {
              return llvm::isa<llvm::CmpInst>(user) || !loop.contains(llvm::cast<Instruction>(user));
@@ -66,18 +61,6 @@ void drop_idle_loop(const llvm::Loop& loop, Sites& sites) {
   test->setCondition(builder.CreateSelect(again, builder.getInt1(!stays_if), test->getCondition()));
   call_hook(builder, "ascsim_skip_wait", builder.getVoidTy(),
             {builder.CreateZExt(builder.CreateAnd(again, stays), builder.getInt32Ty()), sites.of(*test)});
-}
-
-bool is_same_address(const Value* a, const Value* b, unsigned depth = 6) {
-  a = a->stripPointerCasts();
-  b = b->stripPointerCasts();
-  if (a == b) return true;
-  const auto* first = llvm::dyn_cast<Instruction>(a);
-  const auto* second = llvm::dyn_cast<Instruction>(b);
-  return depth != 0 && first != nullptr && second != nullptr && !first->mayReadOrWriteMemory() &&
-         first->isSameOperationAs(second) &&
-         llvm::all_of_zip(first->operand_values(), second->operand_values(),
-                          [&](auto* x, auto* y) { return is_same_address(x, y, depth - 1); });
 }
 
 // As in `if (*best < value) asc_atomic_max(best, value)`, which a stale value cannot harm.
@@ -160,6 +143,24 @@ void close_loop(llvm::Loop& loop, Kind kind, llvm::DominatorTree& dominators, ll
 
 }  // namespace
 
+bool polls(const Instruction& instruction) {
+  if (calls(instruction, update_hook))
+    return !llvm::cast<llvm::Constant>(instruction.getOperand(update_result_used))->isNullValue();
+  return llvm::isa<llvm::LoadInst>(instruction) && instruction.isVolatile() && is_shared(instruction);
+}
+
+bool is_same_address(const Value* a, const Value* b, unsigned depth) {
+  a = a->stripPointerCasts();
+  b = b->stripPointerCasts();
+  if (a == b) return true;
+  const auto* first = llvm::dyn_cast<Instruction>(a);
+  const auto* second = llvm::dyn_cast<Instruction>(b);
+  return depth != 0 && first != nullptr && second != nullptr && !first->mayReadOrWriteMemory() &&
+         first->isSameOperationAs(second) &&
+         llvm::all_of_zip(first->operand_values(), second->operand_values(),
+                          [&](auto* x, auto* y) { return is_same_address(x, y, depth - 1); });
+}
+
 void add_meeting(Kind kind, Instruction& before, llvm::Constant* site) {
   llvm::IRBuilder<> builder(&before);
   const std::array<Value*, 6> arguments{
@@ -188,6 +189,12 @@ void add_meetings(llvm::Function& function, Sites& sites) {
     if (llvm::isa<llvm::LoadInst>(instruction) && polls(instruction)) finish_loads(instruction, sites);
   }
   pace_threads(loops, function, sites);
+  // A warp's time is known only when all its lanes have come so far.
+  for (Instruction& instruction : llvm::instructions(function)) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call != nullptr && call->getCalledOperand()->getName().contains("system_cycle"))
+      add_meeting(Kind::pace, instruction, sites.of(instruction));
+  }
   // This comes last, as any meeting can part the lanes.
   for (llvm::Loop* loop : open) {
     if (lets_lanes_run_ahead(*loop, dominators, loops)) close_loop(*loop, Kind::step, dominators, loops, sites);

@@ -92,7 +92,8 @@ void refuse_simt_calls(Function& kernel, const llvm::DenseSet<const Function*>& 
 bool serves_threads(const Function& entry) {
   static constexpr llvm::StringLiteral words =
       "print( fail( fail_assertion( caution( system_cycle( preload_cache( control_register( scalar_cast( scalar_widen( "
-      "ascsim_meet ascsim_update ascsim_view ascsim_array ascsim_narrow ascsim_recurse ascsim_skip_wait ascsim. llvm.";
+      "delay( ascsim_meet ascsim_update ascsim_view ascsim_array ascsim_narrow ascsim_recurse ascsim_skip_wait ascsim. "
+      "llvm.";
   const std::string name = llvm::demangle(entry.getName());
   StringRef rest = name;
   rest.consume_front("ascsim::abi::");

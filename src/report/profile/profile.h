@@ -34,14 +34,15 @@ enum class Stall : uint8_t {
   bandwidth,      // other cores are using Global Memory or L2
   divergence,     // the threads of a warp go different ways
   coalescing,     // the threads of a warp touch scattered addresses
+  contention,     // atomic operations on one line of Global Memory take turns
 };
-inline constexpr size_t stall_count = 12;
+inline constexpr size_t stall_count = 13;
 
 constexpr bool counts_as_busy(Stall stall) { return stall >= Stall::latency; }
 
 constexpr std::string_view name(Stall stall) {
-  return std::array{"issue",      "flag",    "barrier",       "result",    "queue_full", "unit_flag",
-                    "other_core", "latency", "bank_conflict", "bandwidth", "divergence", "coalescing"}
+  return std::array{"issue",   "flag",          "barrier",   "result",     "queue_full", "unit_flag", "other_core",
+                    "latency", "bank_conflict", "bandwidth", "divergence", "coalescing", "contention"}
       .at(static_cast<size_t>(stall));
 }
 
