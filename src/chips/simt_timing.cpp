@@ -26,6 +26,7 @@ const SimtTiming& simt_timing() {
       .gapped_line = {6.5, 6.5, 3, 5},
       .ub_update = 1.2,
       .ub_returning = 1.55,
+      .l2_efficiency = 1.05,
 
       // Fitted, to bank_conflict, simd_simt_hash_table_mte_queue and aligned_types. Assumed: the data cache's, and the
       // stores'.

@@ -31,6 +31,8 @@ struct SimtTiming {
   std::array<double, 4> gapped_line;  // the same, if lanes of 1, 2, 4 or 8 bytes leave gaps between them
   double ub_update, ub_returning;     // each atomic operation on one bank
 
+  double l2_efficiency;  // the share of its nominal rate that the threads of all cores reach
+
   // Until a load's result can be used, and until stores have arrived.
   double ub_latency, cache_latency, l2_latency, global_latency, store_latency;
 

@@ -10,8 +10,9 @@ MemorySystem::Service MemorySystem::serve_threads(const Op& op, double start) {
   const double fetched = op.region.writes ? 0 : static_cast<double>(sectors.misses);
   const double alone = op.effort.cycles + op.effort.latency * fetched / touched;
   const double global = fetched + static_cast<double>(sectors.written_back) * timing_.write_cost;
+  const double cached = touched * timing_.l2_efficiency / chips::simt_timing().l2_efficiency;
   const double end = std::max(
-      {start + alone, cache_.take(start, touched * L2::sector_bytes), global_.take(start, global * L2::sector_bytes)});
+      {start + alone, cache_.take(start, cached * L2::sector_bytes), global_.take(start, global * L2::sector_bytes)});
   return {.alone = alone, .end = end, .sectors = sectors};
 }
 
