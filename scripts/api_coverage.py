@@ -53,7 +53,7 @@ BASES = {
 }
 
 # The tables whose rows end with the types on each chip, by the area that they serve.
-TABLES = {"Vector": "api/tables/arithmetic.inc", "Library": "library/tables/lanewise.inc"}
+TABLES = {"Vector": "api/tables/arithmetic.inc", "Library": "library/tables/lanewise.inc", "C API: cube": "c/mmad.h"}
 
 METHOD = f"""\
 ## Method
@@ -63,7 +63,7 @@ METHOD = f"""\
 It leaves out HCCL, host functions, constructors, operators, type traits, and what neither chip has.
 
 - *Supported*: Clang finds the name in its namespace or class in the headers for that chip, or it is one of ascsim's
-  macros. No header refuses it outright, and the arithmetic and library tables do not mark it as absent. This does not
+  macros. No header refuses it outright, and no table of types marks it as absent from that chip. This does not
   tell whether every overload, type and parameter works. Those that do not end with status 69, and the
   [API pages](../README.md#documentation) list them.
 - *Tested*: it is supported, and a test program for that chip names it, once the tests' own macros are expanded. The
@@ -120,7 +120,7 @@ def declared(chip: str) -> set[str]:
 
 def absent(chip: str) -> Iterator[tuple[str, str]]:
     for area, table in TABLES.items():
-        for row in re.findall(r"(?m)^ASCSIM_ROW\((.*)\)", text_of([ROOT / "include/ascsim" / table])):
+        for row in re.findall(r"(?m)^ASCSIM_(?:ROW|PRODUCT)\((.*)\)", text_of([ROOT / "include/ascsim" / table])):
             cells = [cell.strip() for cell in row.split(",")]
             if cells[CHIPS.index(chip) - len(CHIPS)] == "absent":
                 yield area, cells[0]
@@ -165,7 +165,7 @@ def entries() -> Iterator[Entry]:
             if chip in row["chips"].split():
                 scope, _, last = row["name"].rpartition("::")
                 spellings = {row["name"], *(f"{base}::{last}" for base in BASES.get(scope, []))}
-                supported = bool(spellings & names) and (row["area"], row["name"]) not in refused
+                supported = bool(spellings & names) and (row["area"], last.removesuffix("_sync")) not in refused
                 yield Entry(row["area"], row["name"], chip, supported, supported and last in named)
 
 
