@@ -38,7 +38,8 @@ class Recorder {
   virtual void on_delay(const Step& step, uint32_t cycles) = 0;
   virtual void on_accessor(const Step& step, const Access& access) = 0;  // a line's first since the last instruction
   virtual void on_uncached(const Step& step, Mode mode) = 0;             // an access or a flush, in Global Memory
-  virtual void on_polling(const Step& step) = 0;                         // it may be waiting for another core's store
+  virtual void on_look(const Step& step, uint64_t address) = 0;          // one of those, such as a polling loop makes
+  virtual void on_polling(const Step& step) = 0;                         // it is waiting for another core's store
 
   virtual void on_buffer(abi::Space space, const abi::Buffer& buffer) = 0;
   virtual void on_end() = 0;

@@ -39,9 +39,17 @@ class SpinDetector {
 // The detector only times the yields, so the cores of one host thread can share it.
 void yield_if_spinning(Core& core, uint64_t address) {
   thread_local SpinDetector detector(0);
-  if (!detector.spinning(address)) return;
-  if (core.timed()) core.recorder().on_polling(core.step());
-  core.yield();
+  if (detector.spinning(address)) core.yield();
+}
+
+void look_at(Core& core, uint64_t address) {
+  if (core.timed()) core.recorder().on_look(core.step(), address);
+  yield_if_spinning(core, address);
+}
+
+// Locks poll by exchanging, and flags by adding 0. The other updates count or reduce.
+bool may_poll(const abi::ScalarAtomic& atomic) {
+  return atomic.op == abi::AtomicOp::exchange || atomic.op == abi::AtomicOp::compare_exchange || atomic.value == 0;
 }
 
 std::byte* touch_element(Core& core, const char* role, Mode mode, uint64_t address, uint32_t bytes) {
@@ -65,7 +73,7 @@ void abi::flush_cache(const Operand& line, bool every_line, Space memory, const 
   if (!every_line) core.touch({"dst", Mode::read, line, {1}, memory, 1});
   if (core.checking() && memory == Space::gm) core.observer()->on_flush(every_line ? 0 : line.address);
   if (core.timed() && memory == Space::gm) core.recorder().on_uncached(core.step(), Mode::write);
-  yield_if_spinning(core, every_line ? 0 : line.address);
+  look_at(core, every_line ? 0 : line.address);
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
@@ -81,7 +89,7 @@ void abi::preload_cache(uint64_t address, const Site* site) {
 
 uint64_t abi::load_uncached(uint64_t address, uint32_t bytes, const Site* site) {
   Core& core = Core::enter(site);
-  yield_if_spinning(core, address);
+  look_at(core, address);
   return visit_element(touch_element(core, "addr", Mode::read, address, bytes), bytes,
                        [](auto element) -> uint64_t { return element.load(std::memory_order_acquire); });
 }
@@ -93,7 +101,7 @@ void abi::store_uncached(uint64_t address, uint32_t bytes, uint64_t value, const
 
 uint64_t abi::issue(const ScalarAtomic& atomic, const Site* site) {
   Core& core = Core::enter(site);
-  yield_if_spinning(core, atomic.address);
+  may_poll(atomic) ? look_at(core, atomic.address) : yield_if_spinning(core, atomic.address);
   return isa::update_atomically(
       atomic, touch_element(core, "address", Mode::atomic, atomic.address, info(atomic.type).bits / 8), core);
 }

@@ -20,6 +20,10 @@ using Signal = events::Signal::Kind;
 // Loops come back to the same buffers, so the map needs only the start of a block.
 constexpr uint64_t mapped_instructions = 4096;
 
+// A core that looks at one address so often, among no more than so many others, is taken to poll.
+constexpr uint32_t polling_looks = 32;
+constexpr size_t most_polled = 256;
+
 // PIPE_ALL becomes the scalar pipe, which is the one that it holds.
 Pipe pipe_of(abi::Pipe pipe) {
   if (pipe == abi::Pipe::fix) return Pipe::fixpipe;
@@ -142,7 +146,13 @@ void CoreRecorder::tally(const events::Instruction& instruction, const Cost& cos
   if (cost.op.pipe == Pipe::vector) {
     tally.repeats += cost.repeats;
     tally.vector_calls += first ? 1 : 0;
-    tally.chained += first && line.stretch == stretch_ && stride != 0 && stride == line.stride ? 1 : 0;
+    // Repeats cannot stand in for calls of which each needs the result of the one before.
+    const auto recurs = [&](const Access& access) {
+      return access.mode == Mode::read &&
+             Extent::of(access).conflicts({access.space, true, line.address, line.address + 1});
+    };
+    const bool goes_on = first && line.stretch == stretch_ && stride != 0 && stride == line.stride;
+    tally.chained += goes_on && std::ranges::none_of(accesses, recurs) ? 1 : 0;
   } else if (cost.op.kind == Kind::transfer) {
     const Region& region = cost.op.region;
     const uint64_t runs = uint64_t{region.runs} * region.rows;
@@ -165,6 +175,7 @@ void CoreRecorder::on_issue(const events::Instruction& instruction) {
   const Pipe pipe = pipe_of(instruction.pipe);
   const events::Declaration& declaration = instruction.declaration;
   if (declaration.accesses.empty()) return;
+  if (!looks_.empty()) looks_.clear();
   const Access* handshake = nullptr;
   for (const Access& access : declaration.accesses) {
     if (access.handshake != Handshake::none) handshake = &access;
@@ -306,6 +317,12 @@ void CoreRecorder::on_uncached(const Step& step, Mode mode) {
   }
   const chips::Timing::Memory& memory = chip_.timing.memory;
   issue({}, step.site, mode == Mode::write ? memory.write_latency : memory.hit_latency);
+}
+
+void CoreRecorder::on_look(const Step& step, uint64_t address) {
+  if (task_depth_ != 0) return;
+  if (looks_.size() > most_polled) looks_.clear();
+  if (++looks_[address] >= polling_looks) on_polling(step);
 }
 
 // How often a core polls depends on the host's threads, so from here until its next instruction it costs nothing.

@@ -1,6 +1,7 @@
 // Turns what one core does in one block into ops.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -45,6 +46,7 @@ class CoreRecorder final : public events::Recorder {
   void on_delay(const events::Step& step, uint32_t cycles) override;
   void on_accessor(const events::Step& step, const events::Access& access) override;
   void on_uncached(const events::Step& step, events::Mode mode) override;
+  void on_look(const events::Step& step, uint64_t address) override;
   void on_polling(const events::Step& step) override;
   void on_buffer(abi::Space space, const abi::Buffer& buffer) override;
   void on_end() override;
@@ -87,6 +89,7 @@ class CoreRecorder final : public events::Recorder {
   std::array<Extents, pipe_count> unawaited_;  // by the scalar unit
   std::vector<Lead> leads_;
   std::array<uint32_t, pipe_count> lead_rounds_{};
+  std::map<uint64_t, uint32_t> looks_;  // at each address, since the last instruction
   bool polling_ = false;
   std::array<std::array<std::array<uint64_t, 2>, abi::space_count>, pipe_count> moved_{};  // bytes read and written
 

@@ -142,6 +142,22 @@ def test_a_kernel_that_overfills_a_queue_still_gets_its_time(order):
     assert cycles(order[7]) > 1000
 
 
+def test_flushes_of_many_cores_or_between_instructions_are_not_taken_for_polling(order):
+    assert not any(kernel.get("notes") for kernel in order[8:11])
+    assert order[10]["vector"]["time_us"] == approx(2 * order[9]["vector"]["time_us"], rel=0.01)
+
+
+def test_polling_is_noted_and_its_length_does_not_count(order):
+    short, long = order[11:13]
+    assert f":{line(SOURCE, '// watch')} may be polling" in short["notes"][0]
+    assert short["duration_us"] == long["duration_us"]
+
+
+def test_calls_that_each_need_the_one_before_are_not_advised_to_become_one(order):
+    independent, running_sum = order[13:15]
+    assert "many-calls" in advice(independent) and "many-calls" not in advice(running_sum)
+
+
 def test_counters_and_events_give_the_predicted_time(ascsim, program):
     (kernel,), printed = profile(ascsim, program, "clock")
     ticks, microseconds = map(float, printed.split())
