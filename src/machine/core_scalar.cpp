@@ -13,6 +13,20 @@ using abi::Space;
 using events::Access;
 using events::Mode;
 
+namespace {
+
+// Assumed, as the checks do: the compiler takes an accessor to touch its whole buffer, which in Global Memory is the
+// allocation. Less would not do, since which of a line's accesses reach the machine depends on whether checks are on.
+Access whole_buffer(Memories& memories, Access access) {
+  if (access.space == Space::gm && memories.allocation(access.operand.address) == nullptr) return access;
+  const events::Leeway buffer = memories.around(access);
+  access.operand.address = buffer.begin;
+  access.footprint = {buffer.end - buffer.begin};
+  return access;
+}
+
+}  // namespace
+
 [[gnu::noinline]] abi::Window Core::admit_scalar(uint64_t address, uint64_t bytes, abi::Intent intent,
                                                  const abi::Site* site, uint64_t bounds, const abi::Site* allocated) {
   return enter(site).admit_new(address, bytes, intent, bounds, allocated);
@@ -63,7 +77,7 @@ abi::Window Core::admit_new(uint64_t address, uint64_t bytes, abi::Intent intent
 
 // --cce-auto-sync makes an accessor wait for queued work on its bytes.
 void Core::await_element(const Access& access) {
-  if (timed()) recorder_->on_accessor(step(), access);
+  if (timed()) recorder_->on_accessor(step(), whole_buffer(memories_, access));
   const uint64_t begin = access.operand.address;
   while (pipes_.any_blocked() && (kernel().flags & abi::auto_sync) != 0 &&
          pipes_.will_touch({access.space, begin, begin + access.footprint.run_bytes, access.mode != Mode::read})) {

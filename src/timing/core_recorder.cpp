@@ -297,12 +297,9 @@ void CoreRecorder::on_delay(const Step& step, uint32_t cycles) {
   if (task_depth_ == 0) issue({}, step.site, cycles);
 }
 
-// Assumed, as the checks do: the compiler takes an accessor to touch its whole buffer.
 void CoreRecorder::on_accessor(const Step& step, const Access& access) {
   if (task_depth_ != 0) return;
-  Extent extent = Extent::of(access);
-  if (const abi::Buffer& buffer = access.operand.buffer; buffer.site != nullptr)
-    extent = {extent.space, extent.writes, buffer.begin, buffer.end};
+  const Extent extent = Extent::of(access);
   for (const Pipe pipe : {Pipe::vector, Pipe::mte2, Pipe::mte3}) {
     if (unawaited_[index(pipe)].conflict(extent)) drain(pipe, step.site);
   }

@@ -138,6 +138,10 @@ def test_an_accessor_waits_for_the_vector_pipe_only_if_it_needs_its_result(order
     assert stall(spares, "scalar", "result") == 0
 
 
+def test_an_accessor_waits_for_a_copy_into_its_allocation_of_global_memory(order):
+    assert stall(order[15], "scalar", "result") > 0
+
+
 def test_a_kernel_that_overfills_a_queue_still_gets_its_time(order):
     assert cycles(order[7]) > 1000
 
