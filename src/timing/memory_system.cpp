@@ -50,10 +50,11 @@ MemorySystem::Service MemorySystem::serve(const Region& region, double start, do
     end = std::max(end, global_.take(start, evicted * timing_.write_cost));
   }
   if (region.bypasses_l2 && !region.writes) {
-    const uint64_t line = region.address / L2::line_bytes;
-    Claim& claim = claims_[line * 0x9E3779B97F4A7C15 >> 56];
-    claim = {line, std::max(start, claim.address == line ? claim.until : 0) + runs * timing_.same_address};
-    end = std::max(end, claim.until);
+    constexpr size_t most_claims = 1024;
+    if (claims_.size() >= most_claims) std::erase_if(claims_, [&](const auto& claim) { return claim.second <= start; });
+    double& until = claims_[region.address / L2::line_bytes];
+    until = std::max(start, until) + runs * timing_.same_address;
+    end = std::max(end, until);
   }
   const double latency = region.writes ? timing_.write_latency
                                        : timing_.hit_latency + missed * (timing_.miss_latency - timing_.hit_latency);

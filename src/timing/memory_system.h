@@ -1,7 +1,7 @@
 // Global Memory and L2, whose bandwidth all cores share. Requests are served in the order of their times.
 #pragma once
 
-#include <array>
+#include <unordered_map>
 #include <unordered_map>
 
 #include "timing/chip.h"
@@ -43,10 +43,6 @@ class MemorySystem {
 
     // Returns when the bytes have passed.
     double take(double start, double bytes);
-  };
-  struct Claim {
-    uint64_t address = 0;
-    double until = 0;
   };
 
   const chips::Timing::Memory& timing_;

@@ -46,7 +46,7 @@ struct Matrix {
   [[nodiscard]] __aicore__ int64_t per_block() const { return 8 * abi::block_bytes / bits; }
 
   [[nodiscard]] __aicore__ abi::Operand moved(int64_t elements) const {
-    return {at.address + bytes(elements), at.buffer, at.space};
+    return {at.address + bytes(elements), at.buffer, at.space, at.bypasses_l2};
   }
   [[nodiscard]] __aicore__ abi::Operand matrix(int64_t index) const { return moved(index * matrix_stride); }
 
