@@ -2,7 +2,6 @@
 #pragma once
 
 #include <unordered_map>
-#include <unordered_map>
 
 #include "timing/chip.h"
 #include "timing/l2.h"
@@ -49,7 +48,7 @@ class MemorySystem {
   L2 l2_;
   Server global_;
   Server cache_;
-  std::array<Claim, 256> claims_{};                    // the latest reads past L2
+  std::unordered_map<uint64_t, double> claims_;        // until when reads past L2 hold the line that they start in
   std::unordered_map<uint64_t, double> atomic_lines_;  // until when each is held
   size_t most_atomic_lines_ = 0;                       // before those that are free again are dropped
 };

@@ -99,6 +99,12 @@ def test_l2_serves_what_was_read_before_unless_the_hint_says_no(memory):
     assert cached < 0.75 * uncached
 
 
+def test_the_other_apis_pass_their_cache_hints_on(ascsim, root):
+    program = ascsim.build(SOURCE.with_name("cache_hints.asc"), f"-I{root / 'examples'}", "--npu-arch=dav-3510")
+    hits = [kernel["cores"][0]["l2"]["read_hit_bytes"] for kernel in profile(ascsim, program, "")[0]]
+    assert hits == [8192, 8192, 0, 0]
+
+
 def test_small_copies_pay_their_latency_each(memory):
     large, small = memory[0], memory[4]
     assert small["duration_us"] > 20 * large["duration_us"]
