@@ -1,4 +1,4 @@
-// The rates and latencies of each chip. Fitted figures come from the `fit` rows of docs/timing.md.
+// The rates and latencies of each chip. Fitted figures come from the measurements that docs/timing.md marks so.
 #include "chips/timing.h"
 
 namespace ascsim::chips {
