@@ -37,7 +37,7 @@ install(FILES ${PROJECT_BINARY_DIR}/src/completion.bash DESTINATION share/bash-c
 set(ASCSIM_ZSH_COMPLETIONS share/zsh/site-functions CACHE STRING "Where to install the completion for zsh")
 install(FILES ${PROJECT_BINARY_DIR}/src/completion.zsh DESTINATION ${ASCSIM_ZSH_COMPLETIONS} RENAME _ascsim)
 install(DIRECTORY docs examples DESTINATION share/doc/ascsim PATTERN __pycache__ EXCLUDE)
-install(FILES README.md DESTINATION share/doc/ascsim)
+install(FILES README.md README.zh.md CONTRIBUTING.md DESTINATION share/doc/ascsim)
 
 if(TARGET _session)
   include(cmake/Debian.cmake)

@@ -1,4 +1,4 @@
-"""Holds the manual to the product: its commands and their output, its excerpts and its generated page.
+"""Holds the manual to the product: its commands and their output, its excerpts, its links and its generated page.
 
 In a `text` block, a line that starts with `$ ` is a command and the rest is all that it prints, or all of its
 standard error; `...` stands for any lines. In a `sh` block, each `ascsim` command must succeed.
@@ -10,7 +10,7 @@ import shutil
 import sys
 import textwrap
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import numpy as np
 import pytest
@@ -18,6 +18,7 @@ from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).resolve().parents[2]
 README, TUTORIAL = ROOT / "README.md", ROOT / "docs/tutorial.md"
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
 
 
 def tokens(page):
@@ -35,12 +36,26 @@ def sessions(page):
 
 
 def commands(page):
-    return [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
+    """Those of the `sh` blocks, and those in the text that run an example."""
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    lines += re.findall(r"`(ascsim \w+ examples/.*?)`", page.read_text(encoding="utf-8"))
+    return [shlex.split(line, comments=True) for line in lines]
 
 
 def links(page):
     inline = [child for token in tokens(page) for child in token.children or []]
     return [unquote(token.attrs[key]) for token in inline for key in ("href", "src") if key in token.attrs]
+
+
+def anchors(page):
+    """As GitHub makes them."""
+    found = []
+    parsed = tokens(page)
+    for opening, heading in zip(parsed, parsed[1:], strict=False):
+        if opening.type == "heading_open":
+            text = "".join(child.content for child in heading.children)
+            found.append(re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-"))
+    return {*found, *(f"{anchor}-{n}" for anchor in found for n in range(1, found.count(anchor)))}
 
 
 @pytest.fixture
@@ -81,10 +96,29 @@ def test_the_readmes_python_scales_an_array(checkout):
     assert checkout.printed(sys.executable, "-B", "-c", script) == ["160.0"]
 
 
+def test_the_chinese_readme_has_the_same_commands_output_links_and_figures():
+    def facts(page):
+        figures = re.findall(r"\d+(?:\.\d+)?", page.read_text(encoding="utf-8"))
+        return commands(page), sessions(page), links(page)[1:], sorted(figures)
+
+    assert facts(ROOT / "README.zh.md") == facts(README)
+
+
 @pytest.mark.parametrize("excerpt", blocks(TUTORIAL, "cpp"), ids=lambda excerpt: excerpt[:32])
 def test_excerpt_is_from_a_program_that_the_tutorial_links(excerpt):
     sources = [(TUTORIAL.parent / link).read_text() for link in links(TUTORIAL) if link.startswith("../examples/")]
     assert any(textwrap.indent(excerpt, "  " * depth) in source for source in sources for depth in range(3)), excerpt
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_resolve(page):
+    broken = []
+    for link in links(page):
+        url = urlsplit(link)
+        target = page.parent / url.path if url.path else page
+        if not url.scheme and not (target.exists() and (not url.fragment or url.fragment in anchors(target))):
+            broken.append(link)
+    assert not broken
 
 
 def test_the_coverage_page_is_current(ascsim):
