@@ -1,6 +1,7 @@
 // Prices each step, and adds the waits that the chip's compiler and hardware put in by themselves.
 #include "timing/core_recorder.h"
 
+#include <system_error>
 #include <utility>
 
 #include "timing/register_recorder.h"
@@ -263,12 +264,12 @@ void CoreRecorder::on_task_end(const Step& step) {
   if (--task_depth_ != 0) return;
   counted_ = before_task_;
   if (registers_ != nullptr && registers_->finish()) return;
+  // With no instruction on registers, a function only starts and ends.
   const chips::Timing::Vector& vector = chip_.timing.vector;
   recording_.late.push({.kind = Kind::work,
                         .pipe = Pipe::vector,
                         .line = lines_[task_start_.site].number,
-                        .effort = {static_cast<float>(static_cast<double>(step.call - task_start_.call) + vector.gap),
-                                   static_cast<float>(vector.latency)}});
+                        .effort = {static_cast<float>(vector.gap), static_cast<float>(vector.latency)}});
 }
 
 events::RegisterRecorder& CoreRecorder::registers() {
@@ -354,7 +355,12 @@ double CoreRecorder::read_clock(const Step& step) {
   if (in_thread) threads_->catch_up();
   if (clock_ == nullptr) clock_ = std::make_unique<Clock>(chip_, recording_);
   CoreReplay& core = clock_->core;
-  for (core.advance(); core.next_transfer(); core.advance()) core.serve_transfer(clock_->memory);
+  try {
+    for (core.advance(); core.next_transfer(); core.advance()) core.serve_transfer(clock_->memory);
+  } catch (const std::system_error& error) {
+    // The clock stands still, and the launch's own replay reports the file that failed.
+    static_cast<void>(error);
+  }
   return 1000 * (start_us_ + (in_thread ? core.vector_time() : core.scalar_time()) / chip_.cycles_per_us);
 }
 
