@@ -17,7 +17,7 @@ using report::microseconds;
 constexpr size_t most_pairs = 3;  // of one kernel, in full
 
 std::string change(double before, double after) {
-  const std::string times = fmt::format("{} -> {}", microseconds(before), microseconds(after));
+  std::string times = fmt::format("{} -> {}", microseconds(before), microseconds(after));
   if (before <= 0 || after <= 0) return times;
   const double ratio = std::max(before, after) / std::min(before, after);
   if (ratio < 1.005) return times + ", no change";
@@ -72,10 +72,9 @@ std::string advice_rows(std::vector<SavedAdvice> went, std::vector<SavedAdvice> 
 }
 
 std::string pair_text(const std::string& title, const SavedLaunch& before, const SavedLaunch& after) {
-  const std::string text =
-      fmt::format("{}: {}\n  bottleneck: {}\n", title, change(before.duration_us, after.duration_us),
-                  before.bottleneck == after.bottleneck ? before.bottleneck + " in both"
-                                                        : before.bottleneck + " -> " + after.bottleneck);
+  std::string text = fmt::format("{}: {}\n  bottleneck: {}\n", title, change(before.duration_us, after.duration_us),
+                                 before.bottleneck == after.bottleneck ? before.bottleneck + " in both"
+                                                                       : before.bottleneck + " -> " + after.bottleneck);
   if (!before.has_pipes || !after.has_pipes) return text;
   return text + pipe_rows(before, after) + advice_rows(before.advice, after.advice);
 }

@@ -27,7 +27,7 @@ class Recorder {
   // it.
   virtual void on_task(const Step& step) = 0;
   virtual void on_task_begin(const Step& step) = 0;
-  virtual void on_task_end(const Step& step) = 0;
+  virtual void on_task_end() = 0;
   virtual RegisterRecorder& registers() = 0;
 
   // Threads run their task through this, and not between the two calls above.

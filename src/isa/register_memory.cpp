@@ -1,6 +1,7 @@
 // The instructions that load registers from the Unified Buffer and store them there, in every distribution.
 #include <utility>
 
+#include "events/register_extent.h"
 #include "isa/register_port.h"
 
 namespace ascsim::isa {
@@ -9,6 +10,7 @@ namespace {
 using abi::block_bytes;
 using abi::RegisterTransfer;
 using abi::Spread;
+using events::extent_of;
 
 // Room for the most that one instruction moves.
 struct Hold {
@@ -26,32 +28,6 @@ void require_aligned(uint64_t address, uint32_t alignment) {
   fail(abi::Fault::misaligned,
        "is given byte {} of the Unified Buffer, {} bytes off the {}-byte alignment that it needs", address,
        address % alignment, alignment);
-}
-
-// The bytes of memory behind a register, for the spreads that keep them together.
-uint32_t extent_of(const RegisterTransfer& transfer) {
-  switch (transfer.spread) {
-    case Spread::single:
-      return transfer.element_bytes;
-    case Spread::doubled:
-    case Spread::halves:
-      return register_bytes / 2;
-    case Spread::quarters:
-      return register_bytes / 4;
-    case Spread::every_other:
-    case Spread::interleaved:
-      return 2 * register_bytes;
-    case Spread::to_blocks:
-      return abi::blocks_per_repeat * transfer.element_bytes;
-    case Spread::bits:
-      return register_bytes / 8;
-    case Spread::doubled_bits:
-      return register_bytes / 16;
-    case Spread::every_other_bit:
-      return register_bytes / 4;
-    default:
-      return register_bytes;
-  }
 }
 
 // How many times larger a lane is than its element.

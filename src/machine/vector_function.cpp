@@ -40,7 +40,7 @@ void VectorFunction::call(void (*body)(void*), void* arguments, uint32_t bytes) 
     queued_ = true;
     if (core_.timed()) core_.recorder().on_task_begin(core_.step());
     body(copy);
-    if (core_.timed()) core_.recorder().on_task_end(core_.step());
+    if (core_.timed()) core_.recorder().on_task_end();
     queued_ = false;
   });
 }
@@ -69,7 +69,7 @@ void VectorFunction::begin() {
 
 void VectorFunction::end() {
   if (--depth_ != 0) return;
-  if (core_.timed()) core_.recorder().on_task_end(core_.step());
+  if (core_.timed()) core_.recorder().on_task_end();
   for (const HeldBack& rest : held_back_) {
     core_.site_ = rest.site;
     core_.truncate(

@@ -175,8 +175,9 @@ std::string publish(const report::Finding& finding) {
 }
 
 void publish(report::KernelProfile profile) {
-  const std::scoped_lock lock(process().mutex);
-  if (process().profile) process().profile->add(std::move(profile));
+  Process& state = process();
+  const std::scoped_lock lock(state.mutex);
+  if (state.profile) state.profile->add(std::move(profile));
 }
 
 void complain(std::string_view message) {

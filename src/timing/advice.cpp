@@ -78,7 +78,7 @@ class Adviser {
   }
 
   void scalar_loop(const Tally& tally, const report::PipeUses& uses) {
-    constexpr double lanes = abi::repeat_bytes / sizeof(float);
+    constexpr double lanes = double{abi::repeat_bytes} / sizeof(float);
     const double accesses = ratio(tally.loop_accesses, tally.loops);
     if (accesses < lanes / 2 || chip_.kernel.vector_cores == 0) return;
     // Each access of a trip becomes a call.

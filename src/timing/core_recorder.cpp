@@ -260,7 +260,7 @@ void CoreRecorder::on_task_begin(const Step& step) {
   before_task_ = std::exchange(counted_, {});
 }
 
-void CoreRecorder::on_task_end(const Step& step) {
+void CoreRecorder::on_task_end() {
   if (--task_depth_ != 0) return;
   counted_ = before_task_;
   if (registers_ != nullptr && registers_->finish()) return;

@@ -39,7 +39,7 @@ class CoreRecorder final : public events::Recorder {
   void on_execute(const events::Handoff& handoff) override;
   void on_task(const events::Step& step) override;
   void on_task_begin(const events::Step& step) override;
-  void on_task_end(const events::Step& step) override;
+  void on_task_end() override;
   events::RegisterRecorder& registers() override;
   events::ThreadRecorder& threads() override;
   void on_loop(const events::Step& step, const abi::ScalarWork& work) override;

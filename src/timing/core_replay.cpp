@@ -26,8 +26,8 @@ CoreReplay::CoreReplay(const Chip& chip, uint32_t core, const Surroundings& surr
 
 void CoreReplay::start(const Recording& recording, int64_t block, double time) {
   block_ = block;
-  issued_.emplace(recording.issued);
-  late_.emplace(recording.late);
+  issued_ = Tape::Reader(recording.issued);
+  late_ = Tape::Reader(recording.late);
   for (Lane& lane : lanes_) {
     lane.free = lane.done = time;
     lane.leads = 0;
@@ -67,8 +67,8 @@ bool CoreReplay::issue() {
   bool moved = false;
   for (; scalar.queue.empty(); moved = true) {
     if (!std::exchange(holds_next_, false)) {
-      if (!issued_->ready()) break;
-      issued_->take(next_);
+      if (!issued_.ready()) break;
+      issued_.take(next_);
       if (next_.scalar != 0) {
         const double start = std::exchange(scalar.free, scalar.free + next_.scalar);
         scalar.done = scalar.free;
@@ -108,9 +108,9 @@ inline void CoreReplay::retire(Lane& lane, double start) {
 
 bool CoreReplay::take_late(Lane& lane, Op& op) {
   while (lane.late.empty()) {
-    if (!late_->ready()) return false;
+    if (!late_.ready()) return false;
     Op taken;
-    late_->take(taken);
+    late_.take(taken);
     lanes_[index(taken.pipe)].late.push_back(taken);
   }
   op = lane.late.front();
@@ -252,7 +252,7 @@ void CoreReplay::serve_transfer(MemorySystem& memory) {
 }
 
 bool CoreReplay::ended() {
-  return !holds_next_ && !issued_->ready() &&
+  return !holds_next_ && !issued_.ready() &&
          std::ranges::all_of(lanes_, [](const Lane& lane) { return lane.queue.empty(); });
 }
 

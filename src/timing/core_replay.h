@@ -105,8 +105,8 @@ class CoreReplay {
   std::span<const uint32_t> ignored_;
   size_t depth_;
   int64_t block_ = 0;
-  std::optional<Tape::Reader> issued_;
-  std::optional<Tape::Reader> late_;
+  Tape::Reader issued_;
+  Tape::Reader late_;
   Op next_;
   bool holds_next_ = false;  // its pipe's queue is full
   std::array<Lane, pipe_count> lanes_;

@@ -3,6 +3,8 @@
 
 #include <cstring>
 
+#include "events/register_extent.h"
+
 namespace ascsim::timing {
 namespace {
 
@@ -69,23 +71,6 @@ RegisterCost native(const RegisterTiming& timing, const abi::RegisterArithmetic&
       return dual_issued(floating ? rates.plain : rates.integer);
     default:
       return dual_issued(rates.plain);
-  }
-}
-
-uint32_t bytes_of(const abi::RegisterTransfer& transfer) {
-  switch (transfer.spread) {
-    case Spread::single:
-      return transfer.element_bytes;
-    case Spread::doubled:
-    case Spread::halves:
-      return register_bytes / 2;
-    case Spread::quarters:
-      return register_bytes / 4;
-    case Spread::every_other:
-    case Spread::interleaved:
-      return 2 * register_bytes;
-    default:
-      return transfer.spread == Spread::to_blocks || transfer.spread >= Spread::bits ? block_bytes : register_bytes;
   }
 }
 
@@ -207,7 +192,7 @@ RegisterCost cost_of(const RegisterTiming& timing, const abi::RegisterTransfer& 
                      bool stores) {
   const RegisterTiming::Memory& memory = timing.memory;
   RegisterCost cost{unit::port | (stores ? unit::store : 0), 1, stores ? memory.store_latency : memory.load_latency};
-  cost.bytes = bytes_of(transfer);
+  cost.bytes = events::extent_of(transfer);
   if (transfer.spread < Spread::blocks || transfer.spread > Spread::indexed_blocks) {
     cost.units |= banks_of(transfer.address, cost.bytes);
     if (stores && cost.bytes > register_bytes) cost.passes = 2;  // a load of that size takes all banks for one

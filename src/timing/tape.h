@@ -49,6 +49,7 @@ class Tape {
   // It may follow a tape that is still being written, on the same thread.
   class Reader {
    public:
+    Reader() = default;
     explicit Reader(const Tape& tape) : tape_(&tape) {}
 
     [[nodiscard]] bool ready() { return at_ != end_ || refill(); }
@@ -62,7 +63,7 @@ class Tape {
    private:
     bool refill();
 
-    const Tape* tape_;
+    const Tape* tape_ = nullptr;
     std::vector<std::byte> buffer_;
     size_t at_ = 0;
     size_t end_ = 0;

@@ -59,8 +59,8 @@ void ThreadPort::price_ub(const ThreadStep& step, std::span<uint64_t> offsets, u
     if (std::exchange(last, word) != word || updates) ++rows[word % SimtTiming::banks];
   }
   const double pass = !updates ? timing_.bank_pass : returns ? timing_.ub_returning : timing_.ub_update;
-  const double least = updates ? std::max(timing_.bank_pass, pass * static_cast<double>(SimtTiming::bank_bytes / width))
-                               : timing_.bank_pass;
+  const uint64_t per_bank = SimtTiming::bank_bytes / width;
+  const double least = updates ? std::max(timing_.bank_pass, pass * static_cast<double>(per_bank)) : timing_.bank_pass;
   const double cycles = std::max(timing_.bank_pass, pass * std::ranges::max(rows));
   add(cost.port, cycles, cycles);
   cost.conflicts += std::max(cycles - least, 0.0);
