@@ -233,3 +233,10 @@ def test_dependency_file_lists_the_headers_of_both_sides(ascsim):
     ascsim.cc("-c", "k.asc", "-MMD")
     words = (ascsim.folder / "k.d").read_text().split()
     assert {"k.o:", "k.asc", "device.h", "host.h"} <= set(words)
+
+
+@pytest.mark.parametrize("order", [("simt", "fp16", "bf16", "fp8"), ("fp8", "bf16", "fp16", "simt")])
+def test_simt_headers_go_in_any_order(ascsim, order):
+    includes = "".join(f'#include "simt_api/asc_{name}.h"\n' for name in order)
+    ascsim.write("negate.asc", includes + "__global__ void negate(half* x) { *x = asc_shfl(__hneg(*x), 0); }\n")
+    assert ascsim.cc("-c", "negate.asc", "--npu-arch=dav-3510", "--enable-simt").stderr == ""

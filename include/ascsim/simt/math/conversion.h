@@ -36,7 +36,7 @@ __simt_callee__ inline uint16_t magnitude_bits(T value) {
 }
 
 template <class T>
-__simt_callee__ inline T from_bits(uint16_t bits) {
+__simt_callee__ inline T half_from_bits(uint16_t bits) {
   return __builtin_bit_cast(T, bits);
 }
 
@@ -44,7 +44,7 @@ __simt_callee__ inline T from_bits(uint16_t bits) {
 template <class T>
 __simt_callee__ inline T saturated(T value, Saturation rule) {
   if (magnitude_bits(value) < infinity_bits<T> || !saturates(rule)) return value;
-  return from_bits<T>(magnitude_bits(value) > infinity_bits<T> ? 0 : __builtin_bit_cast(uint16_t, value) - 1);
+  return half_from_bits<T>(magnitude_bits(value) > infinity_bits<T> ? 0 : __builtin_bit_cast(uint16_t, value) - 1);
 }
 
 template <Round mode>
@@ -78,7 +78,7 @@ __simt_callee__ inline float to_float(Integer value) {
 template <class T, Round mode>
 __simt_callee__ inline T narrowed(float value) {
   if (mode == Round::rint || (is_half<T> && __builtin_fabsf(value) >= 0x1p16F)) return static_cast<T>(value);
-  return from_bits<T>(abi::scalar_cast(value, api::type_of<T>, mode));
+  return half_from_bits<T>(abi::scalar_cast(value, api::type_of<T>, mode));
 }
 
 template <class To, Round mode, Saturation rule, class From>

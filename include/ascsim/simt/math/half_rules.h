@@ -20,7 +20,7 @@ __simt_callee__ inline T computed(T value) {
 
 template <class T>
 __simt_callee__ inline T negated(T value) {
-  return from_bits<T>(__builtin_bit_cast(uint16_t, value) ^ 0x8000);
+  return half_from_bits<T>(__builtin_bit_cast(uint16_t, value) ^ 0x8000);
 }
 
 // x * y + z, rounded once. The product is exact in double, but the sum may not be, so it is rounded to odd first.

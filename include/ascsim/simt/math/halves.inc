@@ -38,7 +38,7 @@ ASCSIM_FUNCTION ASCSIM_PAIR __hcmadd(ASCSIM_PAIR x, ASCSIM_PAIR y, ASCSIM_PAIR z
 
 // Of these, only the forms for pairs saturate, and __hmaxx2 and __hminx2 keep a NaN where the scalar forms drop it.
 ASCSIM_FUNCTION ASCSIM_T __habs(ASCSIM_T x) {
-  return ascsim::simt::from_bits<ASCSIM_T>(ascsim::simt::magnitude_bits(x));
+  return ascsim::simt::half_from_bits<ASCSIM_T>(ascsim::simt::magnitude_bits(x));
 }
 ASCSIM_FUNCTION ASCSIM_PAIR __habsx2(ASCSIM_PAIR x) {
   return {ascsim::simt::computed(__habs(x.x)), ascsim::simt::computed(__habs(x.y))};
