@@ -2,6 +2,7 @@
 #include "timing/banks.h"
 
 #include <array>
+#include <vector>
 
 #include <boost/container/static_vector.hpp>
 
@@ -117,7 +118,8 @@ BankCycles bank_cycles(const Chip& chip, const events::Declaration& declaration,
     uint64_t count;
     double cycles;
   };
-  thread_local std::array<Known, 128> known{};
+  // On the heap, since a library that is loaded late gets little room for thread-local variables.
+  thread_local std::vector<Known> known(128);
   Known asked{&banks, {}, std::min(period, repeats)};
   std::ranges::copy(walks, asked.walks.begin());
   uint64_t hash = asked.count;

@@ -36,6 +36,8 @@ NOT_NEEDED = {
     "pointer_read_is_not_auto_synced.asc: PipeBarrier ALL": "auto-sync has made GetValue wait for the load",
     "scalar_store_to_ub_on_a_cube_core.asc: S_MTE3 pair": AUTO_SYNC,
     "tiled_matmul.h: EnQue and DeQue #3": "b2's MTE1_M flag comes after both loads, and covers the two",
+    "tuning.asc: EnQue and DeQue": OTHER_QUEUE,
+    "tuning.asc: EnQue and DeQue #2": OTHER_QUEUE,
 }
 
 RACES = {"pipe-race", "core-race", "cache-coherence"}
