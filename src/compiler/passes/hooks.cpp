@@ -293,14 +293,10 @@ void Hooks::count(Instruction* before, Value* counter, uint64_t amount) {
       ->setMetadata(llvm::LLVMContext::MD_alias_scope, device_scope());
 }
 
-void Hooks::report_loop(Instruction* before, llvm::ArrayRef<Value*> counters, llvm::Constant* site) {
+void Hooks::report_loop(Instruction* before, llvm::ArrayRef<Value*> counts, llvm::Constant* site) {
   Value* member = view_member(offsetof(abi::CoreView, timed));
   IRBuilder<> builder(before);
-  llvm::SmallVector<Value*> arguments;
-  for (Value* counter : counters) {
-    arguments.push_back(unchecked(builder.CreateLoad(builder.getInt64Ty(), counter)));
-    unchecked(builder.CreateStore(builder.getInt64(0), counter));
-  }
+  llvm::SmallVector<Value*> arguments(counts);
   arguments.push_back(site);
   builder.SetInsertPoint(
       rarely(builder.CreateIsNotNull(unchecked(builder.CreateLoad(builder.getInt8Ty(), member))), before, true));

@@ -74,8 +74,8 @@ class Hooks {
   llvm::Value* new_word();
   void count(llvm::Instruction* before, llvm::Value* counter, uint64_t amount);
 
-  // Calls abi::scalar_loop() with three such words if the launch is timed, and clears them.
-  void report_loop(llvm::Instruction* before, llvm::ArrayRef<llvm::Value*> counters, llvm::Constant* site);
+  // Calls abi::scalar_loop() if the launch is timed.
+  void report_loop(llvm::Instruction* before, llvm::ArrayRef<llvm::Value*> counts, llvm::Constant* site);
 
  private:
   // The place at the function's entry, after the view is known.

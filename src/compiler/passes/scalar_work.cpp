@@ -28,6 +28,8 @@ void add(Weight& total, const Weight& more, double share = 1) {
   for (size_t i = 0; i < total.size(); ++i) total[i] += share * more[i];
 }
 
+uint64_t whole(double count) { return static_cast<uint64_t>(std::ceil(count)); }
+
 // Null for an indirect call, and for the calls that only stand for something.
 const llvm::Function* callee_of(const Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
@@ -105,7 +107,7 @@ Weight ScalarWork::weigh(const BasicBlock& block) {
     add(weight, weight_of(instruction));
     const llvm::Function* callee = callee_of(instruction);
     if (callee == nullptr) continue;
-    if (const std::optional<Weight>& whole = summary(*callee)) add(weight, *whole);
+    if (const std::optional<Weight>& all = summary(*callee)) add(weight, *all);
   }
   return weight;
 }
@@ -120,19 +122,16 @@ void ScalarWork::plan(llvm::Function& function, Sites& sites) {
   const llvm::LoopInfo loops(dominators);
   Plan& plan = plans_[&function];
 
-  llvm::SmallPtrSet<const BasicBlock*, 16> plain;
+  llvm::DenseMap<const BasicBlock*, size_t> plain;  // the loop that each is in
   for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
     if (plain.contains(loop->getHeader()) || in_api(*loop->getHeader()->getTerminator())) continue;
     if (!llvm::all_of(loop->blocks(), [&](const BasicBlock* block) { return is_plain(*block); })) continue;
-    plain.insert(loop->block_begin(), loop->block_end());
-    if (llvm::none_of(weights, [&](const auto& weight) { return loop->contains(weight.first); })) continue;
-    llvm::SmallVector<BasicBlock*> exits;
-    loop->getUniqueExitBlocks(exits);
-    llvm::Constant* site = sites.of(*loop->getHeader()->getTerminator());
-    for (BasicBlock* exit : exits) {
-      if (!llvm::isa<llvm::UnreachableInst>(exit->getTerminator()) && !exit->isEHPad())
-        plan.exits.push_back({exit, site});
-    }
+    for (const BasicBlock* block : loop->blocks()) plain[block] = plan.loops.size();
+    PlainLoop& found = plan.loops.emplace_back(sites.of(*loop->getHeader()->getTerminator()));
+    loop->getUniqueExitBlocks(found.exits);
+    llvm::erase_if(found.exits, [](const BasicBlock* exit) {
+      return llvm::isa<llvm::UnreachableInst>(exit->getTerminator()) || exit->isEHPad();
+    });
   }
 
   const auto returning = llvm::find_if(
@@ -146,9 +145,8 @@ void ScalarWork::plan(llvm::Function& function, Sites& sites) {
     const bool small =
         last != nullptr && weight[operations] <= small_branch && weight[ub_accesses] + weight[gm_accesses] == 0;
     BasicBlock* place = always || small ? common : block;
-    Charge& charge = plan.charges[place];
-    add(charge.weight, weight, always || !small ? 1 : 0.5);
-    charge.in_plain_loop = plain.contains(place);
+    Charges& charges = plain.contains(place) ? plan.loops[plain[place]].charges : plan.charges;
+    add(charges[place], weight, always || !small ? 1 : 0.5);
   }
 }
 
@@ -159,26 +157,40 @@ ScalarWork::ScalarWork(llvm::Module& module) {
   }
 }
 
+void ScalarWork::insert(const PlainLoop& loop, Hooks& hooks) {
+  if (loop.charges.empty()) return;
+  // With a step of 1, the optimiser would end the loop on this counter, and hide that its own has only 32 bits.
+  constexpr uint64_t step = 2;
+  llvm::SmallVector<llvm::Value*> counters;
+  for (const auto& [block, weight] : loop.charges)
+    hooks.count(block->getTerminator(), counters.emplace_back(hooks.new_word()), step);
+  for (BasicBlock* exit : loop.exits) {
+    llvm::IRBuilder<> builder(&*exit->getFirstInsertionPt());
+    std::array<llvm::Value*, std::tuple_size_v<Weight>> totals{};
+    totals.fill(builder.getInt64(0));
+    for (const auto& [counter, charge] : llvm::zip(counters, loop.charges)) {
+      llvm::LoadInst* steps = builder.CreateLoad(builder.getInt64Ty(), counter);
+      steps->setNoSanitizeMetadata();
+      llvm::Value* trips = builder.CreateUDiv(steps, builder.getInt64(step));
+      builder.CreateStore(builder.getInt64(0), counter)->setNoSanitizeMetadata();
+      for (size_t i = 0; i < totals.size(); ++i)
+        totals[i] = builder.CreateAdd(builder.CreateMul(trips, builder.getInt64(whole(charge.second[i]))), totals[i]);
+    }
+    hooks.report_loop(&*builder.GetInsertPoint(), totals, loop.site);
+  }
+}
+
 void ScalarWork::insert(llvm::Function& function, Hooks& hooks) const {
   const auto found = plans_.find(&function);
   if (found == plans_.end()) return;
-  const Plan& plan = found->second;
-  std::array<llvm::Value*, 3> locals{};
-  if (llvm::any_of(plan.charges, [](const auto& charge) { return charge.second.in_plain_loop; })) {
-    for (llvm::Value*& local : locals) local = hooks.new_word();
-  }
-  for (const auto& [block, charge] : plan.charges) {
-    for (size_t i = 0; i < charge.weight.size(); ++i) {
-      const auto amount = static_cast<uint64_t>(std::ceil(charge.weight[i]));
-      if (amount == 0) continue;
-      hooks.count(
-          block->getTerminator(),
-          charge.in_plain_loop ? locals[i] : hooks.view_member(offsetof(abi::CoreView, counted) + i * sizeof(uint64_t)),
-          amount);
+  for (const auto& [block, weight] : found->second.charges) {
+    for (size_t i = 0; i < weight.size(); ++i) {
+      if (weight[i] == 0) continue;
+      hooks.count(block->getTerminator(), hooks.view_member(offsetof(abi::CoreView, counted) + i * sizeof(uint64_t)),
+                  whole(weight[i]));
     }
   }
-  if (locals[0] == nullptr) return;
-  for (const Exit& exit : plan.exits) hooks.report_loop(&*exit.block->getFirstInsertionPt(), locals, exit.site);
+  for (const PlainLoop& loop : found->second.loops) insert(loop, hooks);
 }
 
 }  // namespace ascsim::compiler

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <vector>
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/MapVector.h>
@@ -24,18 +25,20 @@ class ScalarWork {
   void insert(llvm::Function& function, Hooks& hooks) const;
 
  private:
-  struct Charge {
-    Weight weight{};
-    bool in_plain_loop = false;  // one that never calls the machine, and so can count in registers
-  };
-  struct Exit {
-    llvm::BasicBlock* block;
-    llvm::Constant* site;  // of the plain loop
+  using Charges = llvm::MapVector<llvm::BasicBlock*, Weight>;
+
+  // One that never calls the machine. It counts only each block's trips, which takes few registers.
+  struct PlainLoop {
+    llvm::Constant* site;
+    llvm::SmallVector<llvm::BasicBlock*> exits;
+    Charges charges;
   };
   struct Plan {
-    llvm::MapVector<llvm::BasicBlock*, Charge> charges;
-    llvm::SmallVector<Exit> exits;
+    Charges charges;  // outside those
+    std::vector<PlainLoop> loops;
   };
+
+  static void insert(const PlainLoop& loop, Hooks& hooks);
 
   const std::optional<Weight>& summary(const llvm::Function& function);
   bool is_plain(const llvm::BasicBlock& block);
