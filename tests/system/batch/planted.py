@@ -1,4 +1,4 @@
-"""Cases for each verdict, which the tests and bench/batch.py share. An id starts with the right verdict."""
+"""Cases for each verdict, which the tests and bench/batches.py share. An id starts with the right verdict."""
 
 import json
 from pathlib import Path
