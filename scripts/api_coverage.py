@@ -61,6 +61,8 @@ METHOD = f"""\
 [The list](../{LIST}) has each name in the prototypes of the vendor's API reference
 (asc-devkit, commit 82b89a1), with the chips that its page gives. A model extracted it; its areas are model-labelled.
 It leaves out HCCL, host functions, constructors, operators, type traits, and what neither chip has.
+`asc_mmad_s4` shares a page with `asc_mmad`, and counts only for dav-2201: the migration guide says that dav-3510's cube
+unit has no 4-bit integers.
 
 - *Supported*: Clang finds the name in its namespace or class in the headers for that chip, or it is one of ascsim's
   macros. No header refuses it outright, and no table of types marks it as absent from that chip. This does not
@@ -211,8 +213,9 @@ def page() -> Iterator[str]:
     yield from summary(everything)
     yield "\n## Not supported\n"
     yield from listing([entry for entry in everything if not entry.supported], everything)
-    yield "\n## Supported, and named by no test\n"
-    yield from listing([entry for entry in everything if entry.supported and not entry.tested], everything)
+    if untested := [entry for entry in everything if entry.supported and not entry.tested]:
+        yield "\n## Supported, and named by no test\n"
+        yield from listing(untested, everything)
     yield "\n" + METHOD.rstrip()
 
 

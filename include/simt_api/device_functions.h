@@ -8,6 +8,7 @@
 #include "simt_api/device_atomic_functions.h"
 #include "simt_api/device_sync_functions.h"
 #include "simt_api/device_warp_functions.h"
+#include "utils/debug/asc_assert.h"
 
 __simt_callee__ inline int32_t laneid() { return static_cast<int32_t>(ascsim::simt::lane()); }
 __simt_callee__ inline int32_t lanemask_eq() { return static_cast<int32_t>(1U << laneid()); }
@@ -18,8 +19,4 @@ __simt_callee__ inline int32_t lanemask_ge() { return ~lanemask_lt(); }
 
 // It only passes time.
 __simt_callee__ inline void asc_nop() { ascsim::abi::delay(1); }
-
-[[noreturn]] __simt_callee__ inline void __trap() {
-  ascsim::abi::fail(ascsim::abi::Fault::assertion, "stops the kernel");
-}
 #endif

@@ -180,6 +180,10 @@ def test_lists_optional_outputs_and_a_key_without_a_branch(op):
     assert "with the tiling key 7, the kernel writes nothing at all" in op("Spread", command, **arrays).stderr
 
 
+def test_a_key_can_have_tiling_data_of_its_own(op):
+    op("Spread", "--input xs=x.npy --expect ys=z.npy --without last --attr key=2", x=np.int32([3]), z=np.int32([37]))
+
+
 def test_an_input_that_is_changed_in_place_is_saved_and_compared(op):
     arrays = {"x": np.int32([5, 6]), "g": np.int32([6, 6])}
     op("Bump", "--input var=x.npy --expect var=g.npy --output var=y.npy", **arrays)

@@ -92,3 +92,7 @@ def test_trips_longer_than_the_queue_overlap_only_when_unrolled(cycles):
 
 def test_a_memory_barrier_keeps_trips_apart(cycles):
     assert cycles["fenced"] > 10 * cycles["copy"]
+
+
+def test_nop_takes_as_many_cycles_as_it_is_given(cycles):
+    assert cycles["nop_41"] - cycles["nop_1"] == pytest.approx(40, abs=0.1)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/abi/cache.h"
+#include "ascsim/abi/system.h"
 #include "ascsim/api/sync.h"
 #include "ascsim/api/tensor.h"
 
@@ -10,6 +11,15 @@ namespace ascsim::api::types {
 inline constexpr TypeSet uncached = s8 | u8 | s16 | u16 | s32 | u32 | s64 | u64;
 
 }  // namespace ascsim::api::types
+
+namespace ascsim::api {
+
+// It changes time on the chip and never values, so here it is complete at once.
+__aicore__ inline void preload_instructions(int64_t length) {
+  if (length < 0) abi::fail(abi::Fault::bad_parameter, "is given a negative length, {}", length);
+}
+
+}  // namespace ascsim::api
 
 namespace AscendC {
 
@@ -30,10 +40,16 @@ __aicore__ inline void DataCachePreload(const GlobalTensor<uint64_t>& src, T cac
   ascsim::abi::preload_cache(ascsim::api::operand(src).address + static_cast<int64_t>(cacheOffset));
 }
 
-// Preloading instructions changes time on the chip and never values, so here it is complete at once.
 __aicore__ inline void ICachePreLoad(int64_t preFetchLen) {
-  if (preFetchLen < 0)
-    ascsim::abi::fail(ascsim::abi::Fault::bad_parameter, "is given a negative length, {}", preFetchLen);
+  using namespace ascsim;
+  api::preload_instructions(preFetchLen);
+  if (preFetchLen >= (g_coreType == AIC ? 16 : 8)) {
+    abi::caution(
+        abi::Fault::bad_parameter,
+        "is given {} units of 2 KB, and takes less than the instruction cache: 8 on a vector core, and 16 on a "
+        "cube core",
+        preFetchLen);
+  }
 }
 __aicore__ inline int64_t GetICachePreloadStatus() { return 0; }
 

@@ -61,6 +61,9 @@ template <pipe_t AIV_PIPE = PIPE_MTE3, pipe_t AIC_PIPE = PIPE_FIX, bool FORCE = 
 __aicore__ inline void SetNextTaskStart() {
   static_assert(AIV_PIPE == PIPE_MTE2 || AIV_PIPE == PIPE_MTE3 || AIV_PIPE == PIPE_S || AIV_PIPE == PIPE_V,
                 "SetNextTaskStart takes PIPE_MTE2, PIPE_MTE3, PIPE_S or PIPE_V for vector cores");
+  static_assert(AIC_PIPE == PIPE_MTE1 || AIC_PIPE == PIPE_MTE2 || AIC_PIPE == PIPE_MTE3 || AIC_PIPE == PIPE_FIX ||
+                    AIC_PIPE == PIPE_M,
+                "SetNextTaskStart takes PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX or PIPE_M for cube cores");
 }
 template <bool FORCE = false>
 __aicore__ inline void WaitPreTaskEnd() {}

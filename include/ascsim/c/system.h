@@ -60,7 +60,7 @@ __aicore__ inline void asc_datacache_preload(__gm__ uint64_t* address, int64_t o
   ascsim::abi::preload_cache(reinterpret_cast<uint64_t>(address) + offset);
 }
 __aicore__ inline void asc_icache_preload(const void* /*addr*/, int64_t prefetch_len) {
-  AscendC::ICachePreLoad(prefetch_len);
+  api::preload_instructions(prefetch_len);
 }
 __aicore__ inline int64_t asc_get_icache_preload_status() { return AscendC::GetICachePreloadStatus(); }
 

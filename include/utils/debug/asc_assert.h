@@ -34,6 +34,12 @@ __aicore__ inline void __assert_fail(const char* condition, const char* file, in
   ascsim::api::assert(condition, file, line, function);
 }
 
+#if __ASCSIM_ARCH__ == 3510
+[[noreturn]] __simt_callee__ inline void __trap() {
+  ascsim::abi::fail(ascsim::abi::Fault::assertion, "stops the kernel");
+}
+#endif
+
 #define ASCSIM_ASSERT(text, condition, ...) \
   (static_cast<bool>(condition)             \
        ? void()                             \

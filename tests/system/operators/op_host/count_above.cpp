@@ -1,5 +1,6 @@
 // CountAbove lists the elements of a list of tensors that exceed a limit, and adds their number to a preset total.
 #include "../op_kernel/count_above_key.h"
+#include "../op_kernel/plain_tilings.h"
 #include "register/op_def_registry.h"
 
 namespace {
@@ -58,6 +59,7 @@ class Spread : public OpDef {
     SetInferShape([](gert::InferShapeContext* /*context*/) { return ge::GRAPH_SUCCESS; });
     AICore().SetTiling([](gert::TilingContext* context) {
       context->SetTilingKey(*context->GetAttrs()->GetInt(0));
+      if (context->GetTilingKey() == 2) *context->GetTilingData<ShiftedSpreadTiling>() = {10, 7};
       return context->SetBlockDim(1);
     });
   }
@@ -69,7 +71,10 @@ class Bump : public OpDef {
  public:
   explicit Bump(const char* name) : OpDef(name) {
     Input("var").DataType({ge::DT_INT32});
-    AICore().SetTiling([](gert::TilingContext* context) { return context->SetBlockDim(1); });
+    AICore().SetTiling([](gert::TilingContext* context) {
+      context->GetTilingData<BumpTiling>()->step = 1;
+      return context->SetBlockDim(1);
+    });
   }
 };
 OP_ADD(Bump);
