@@ -1,13 +1,16 @@
-// Gives Python a worker process: requests and replies are plain objects, and tensors are arrays of bytes.
+// Gives Python a worker process and its comparison: requests and replies are plain objects, and tensors are bytes.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include "ascsim/abi/base.h"
 #include "chips/chips.h"
 #include "runtime/options.h"
+#include "session/comparison.h"
+#include "session/elements.h"
 #include "session/session.h"
 
 namespace {
@@ -90,6 +93,24 @@ nb::object chip_facts(const std::string& name) {
                     {"cube_cores", model->cube_cores}});
 }
 
+Numbers numbers_of(const Array& bytes, const std::string& type_name, uint64_t count) {
+  const ElementType* type = find_element_type(type_name);
+  if (type == nullptr || bytes.size() * 8 / type->bits() < count)
+    throw nb::value_error(("the bytes are not enough numbers of " + type_name).c_str());
+  return {type->code, reinterpret_cast<const std::byte*>(bytes.data())};
+}
+
+nb::object compare(const Array& output, const std::string& type, const Array& expected,
+                   const std::string& expected_type, uint64_t elements, uint64_t parts, std::optional<double> rtol,
+                   std::optional<double> atol) {
+  const Differences found =
+      differences(numbers_of(output, type, elements * parts), numbers_of(expected, expected_type, elements * parts),
+                  elements, parts, {rtol, atol});
+  Json worst = Json::array();
+  for (const Miss& miss : found.worst) worst.push_back(miss.index / parts);
+  return from_json({{"count", found.count}, {"worst", worst}, {"rtol", found.relative}, {"atol", found.absolute}});
+}
+
 void run_signal_handlers() {
   const nb::gil_scoped_acquire lock;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
@@ -101,6 +122,9 @@ NB_MODULE(_session, module) {  // NOLINT(performance-unnecessary-value-param): t
   module.attr("ROOT") = ASCSIM_ROOT;
   nb::set_leak_warnings(false);  // an operator may live until the interpreter ends
   module.def("chip_facts", chip_facts);
+  module.def("has_type", [](const std::string& name) { return find_element_type(name) != nullptr; });
+  module.def("compare", compare, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg().none());
   nb::class_<Session>(module, "Session")
       .def("__init__",
            [](Session* self, const std::filesystem::path& root, const std::filesystem::path& options) {

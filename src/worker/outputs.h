@@ -1,12 +1,12 @@
 // Judges an operator's outputs once its kernel has ended, and publishes what it finds.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "check/shadow.h"
 #include "check/touches.h"
 #include "operators/call.h"
+#include "session/comparison.h"
 
 namespace ascsim::worker {
 
@@ -32,11 +32,7 @@ std::string core_of(const check::Touch& write);
 // Reports elements that nothing wrote, and those that hold undefined data.
 void check_defined(const Output& output);
 
-// An element passes if |value - expected| <= absolute + relative * |expected|, or both are NaN.
-struct Tolerance {
-  std::optional<double> relative;  // each defaults by the output's type
-  std::optional<double> absolute;
-};
+using session::Tolerance;
 
 // `expected` has as many elements as the output, of any type. Undefined elements are left out.
 void compare(const Output& output, ge::DataType expected_type, const std::byte* expected, const Tolerance& tolerance);

@@ -26,7 +26,7 @@ MAY_INCLUDE = {
     "src/timing": OBSERVER,
     "src/runtime": MACHINE | {API, "src/machine", "src/check", "src/timing"},
     "src/host": {API, "src/chips", "src/runtime"},
-    "src/session": {API},
+    "src/session": {API, "src/numeric"},
     "src/operators": OPERATORS,
     "src/aclnn": OPERATORS | {"src/operators"},
     "src/worker": OPERATORS | {"src/operators", "src/aclnn", "src/check"},
