@@ -1,4 +1,5 @@
-// The ACL runtime: devices, contexts, streams, events, callbacks, memory, kernels and capture. Valid C and C++.
+// The ACL runtime: its start, devices, contexts, streams, events, callbacks, memory, kernels and capture.
+// Valid C and C++.
 #pragma once
 
 // NOLINTBEGIN(modernize-*, performance-enum-size, readability-enum-initial-value): C must be able to read this.
@@ -145,6 +146,14 @@ typedef enum aclrtCallbackBlockType {
 } aclrtCallbackBlockType;
 
 typedef void (*aclrtHostFunc)(void* args);
+
+// Optional. The path names a JSON file, or is null.
+ACL_FUNC_VISIBILITY aclError aclInit(const char* configPath);
+ACL_FUNC_VISIBILITY aclError aclFinalize(void);
+ACL_FUNC_VISIBILITY aclError aclFinalizeReference(uint64_t* refCount);
+
+// Takes the messages of the calls that failed, newest first, or null. The text lasts until the thread's next call.
+ACL_FUNC_VISIBILITY const char* aclGetRecentErrMsg(void);
 
 // The code of this thread's last failed call. Get also clears it.
 ACL_FUNC_VISIBILITY aclError aclrtGetLastError(aclrtLastErrLevel level);

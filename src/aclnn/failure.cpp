@@ -23,12 +23,12 @@ namespace {
 
 [[noreturn]] void fail(const Codes& codes, const Refusal& refusal, const abi::Site& site) {
   const std::string_view text = refusal.what();
-  if (refusal.status() == exit_status::usage) fail(codes.parameter, refusal.what(), site);
   const bool compilers = text.find("error: ") != std::string_view::npos;
+  if (refusal.status() == exit_status::usage && !compilers) fail(codes.parameter, refusal.what(), site);
   if (compilers) fmt::print(stderr, "{}{}", text, text.ends_with('\n') ? "" : "\n");
   const std::string problem = compilers ? "the operator does not compile" : refusal.what();
   if (refusal.status() != exit_status::unsupported) {
-    runtime::raise_verdict(exit_status::failed);
+    runtime::raise_verdict(refusal.status() == exit_status::usage ? exit_status::usage : exit_status::failed);
     fail(codes.kernel, problem, site);
   }
   runtime::publish(

@@ -51,6 +51,7 @@ View make_view(const int64_t* dims, uint64_t rank, aclDataType type, const int64
   session::count_of(view.shape);
   view.strides = strides == nullptr ? contiguous_strides(view.shape) : copy_of(strides, rank, "stride");
   view.storage = storage == nullptr ? view.shape : copy_of(storage, storage_rank, "storageDims");
+  session::count_of(view.storage);
   if (offset < 0 || std::ranges::any_of(view.strides, [](int64_t stride) { return stride < 0; }))
     refuse_use("the offset is {} and the strides are {}; none may be negative", offset, session::to_text(view.strides));
   return view;

@@ -192,7 +192,11 @@ const char* aclGetTensorDescName(aclTensorDesc* desc) {
 }
 
 aclDataBuffer* aclCreateDataBuffer(void* data, size_t size) {
-  return create<aclDataBuffer>([&] { return Buffer{data, size}; }, acl_codes);
+  const auto make = [&] {
+    if (data == nullptr && size != 0) refuse_use("data is null, so size must be 0, and is {}", size);
+    return Buffer{data, size};
+  };
+  return create<aclDataBuffer>(make, acl_codes);
 }
 
 aclError aclDestroyDataBuffer(const aclDataBuffer* dataBuffer) { return destroy(dataBuffer); }

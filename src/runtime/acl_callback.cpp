@@ -1,22 +1,27 @@
 // Host functions in a stream, run by the stream's own thread or by one that the program has subscribed.
 #include <pthread.h>
 
-#include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
 #include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 
 #include "acl/acl_rt.h"
 #include "runtime/capture.h"
 #include "runtime/device.h"
 #include "runtime/errors.h"
+#include "runtime/misuse.h"
 
 using namespace ascsim::runtime;
 
 namespace {
+
+constexpr size_t max_subscribed_threads = 1024;  // documented
+
+constexpr const char* mixed_kinds = "one stream may not have both host functions and a subscribed thread";
 
 struct Callback {
   aclrtCallback function;
@@ -29,9 +34,19 @@ class Subscriptions {
  public:
   void subscribe(uint64_t thread, int32_t stream) {
     const std::scoped_lock lock(mutex_);
-    if (!threads_.emplace(stream, thread).second) {
+    if (threads_.contains(stream))
       throw Error(ACL_ERROR_RT_STREAM_SUBSCRIBE, "a thread has already subscribed to stream {}", stream);
-    }
+    if (!serves_any(thread) && streams_served_.size() == max_subscribed_threads)
+      throw Error(ACL_ERROR_RT_THREAD_SUBSCRIBE, "a process may subscribe {} threads", max_subscribed_threads);
+    if (with_host_functions_.contains(stream)) warn_of_misuse(mixed_kinds);
+    threads_.emplace(stream, thread);
+    ++streams_served_[thread];
+  }
+
+  void note_host_function(int32_t stream) {
+    const std::scoped_lock lock(mutex_);
+    with_host_functions_.insert(stream);
+    if (threads_.contains(stream)) warn_of_misuse(mixed_kinds);
   }
 
   void unsubscribe(uint64_t thread, int32_t stream) {
@@ -40,6 +55,7 @@ class Subscriptions {
       throw Error(ACL_ERROR_RT_STREAM_SUBSCRIBE, "this thread has not subscribed to stream {}", stream);
     }
     threads_.erase(stream);
+    if (--streams_served_[thread] == 0) streams_served_.erase(thread);
     changed_.notify_all();
   }
 
@@ -86,13 +102,13 @@ class Subscriptions {
     return found != threads_.end() && found->second == thread;
   }
 
-  [[nodiscard]] bool serves_any(uint64_t thread) const {
-    return std::ranges::any_of(threads_, [&](const auto& entry) { return entry.second == thread; });
-  }
+  [[nodiscard]] bool serves_any(uint64_t thread) const { return streams_served_.contains(thread); }
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<int32_t, uint64_t> threads_;  // by stream id
+  std::map<int32_t, uint64_t> threads_;        // by stream id
+  std::map<uint64_t, size_t> streams_served_;  // how many, by thread
+  std::set<int32_t> with_host_functions_;
   std::map<uint64_t, std::deque<std::shared_ptr<Callback>>> inboxes_;
   bool exiting_ = false;
 };
@@ -115,14 +131,19 @@ void push_host_code(const std::shared_ptr<Stream>& stream, const Stream::Task& t
 
 aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
   return acl_call([&] {
-    push_host_code(device().stream(stream), [function = not_null(fn, "fn"), args] { run_callback(function, args); });
+    not_null(fn, "fn");
+    const auto queue = device().own_stream(stream);
+    subscriptions().note_host_function(queue->id());
+    push_host_code(queue, [=] { run_callback(fn, args); });
   });
 }
 
 aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBlockType blockType, aclrtStream stream) {
   return acl_call([&] {
     not_null(fn, "fn");
-    const auto queue = device().stream(stream);
+    if (static_cast<uint32_t>(blockType) > ACL_CALLBACK_BLOCK)
+      throw Error(ACL_ERROR_INVALID_PARAM, "blockType is {}, not 0 or 1", static_cast<int>(blockType));
+    const auto queue = device().own_stream(stream);
     const int32_t id = queue->id();
     const uint64_t thread = subscriptions().thread_of(id);
     push_host_code(queue, [=] {

@@ -24,6 +24,7 @@ std::atomic<uint32_t> next_id = 0;
 struct Instance {
   std::shared_ptr<Model> model = std::make_shared<Model>();
   uint32_t id = next_id++;
+  aclrtContext context = nullptr;
 
   std::mutex mutex;  // guards the rest
   std::string name;
@@ -47,6 +48,12 @@ std::shared_ptr<Instance> finished(aclmdlRI handle) {
   if (is_being_captured(*instance->model))
     throw Error(ACL_ERROR_RT_MODEL_CAPTURED, "the model is being captured; call aclmdlRICaptureEnd first");
   return instance;
+}
+
+std::shared_ptr<Model> executable(aclmdlRI handle) {
+  const auto instance = finished(handle);
+  device().require_context(instance->context, "model", ACL_ERROR_RT_MODEL_CONTEXT);
+  return instance->model;
 }
 
 template <class Body>
@@ -98,10 +105,12 @@ nlohmann::json describe(const Instance& instance, bool verbose) {
 
 aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode) {
   return acl_call([&] {
+    const auto queue = device().own_stream(stream);
     const auto instance = std::make_shared<Instance>();
+    instance->context = queue->context();
     aclmdlRI handle = instances().add(instance);
     try {
-      begin_capture(*device().stream(stream), checked(mode), instance->model, handle);
+      begin_capture(*queue, checked(mode), instance->model, handle);
     } catch (const Error&) {
       instances().remove(handle);
       throw;
@@ -154,7 +163,7 @@ aclError aclmdlRICaptureTaskGrpEnd(aclrtStream stream, aclrtTaskGrp* handle) {
 }
 
 aclError aclmdlRICaptureTaskUpdateBegin(aclrtStream stream, aclrtTaskGrp handle) {
-  return acl_call([&] { begin_update(*device().stream(stream), *groups().at(handle)); });
+  return acl_call([&] { begin_update(*device().own_stream(stream), *groups().at(handle)); });
 }
 
 aclError aclmdlRICaptureTaskUpdateEnd(aclrtStream stream) {
@@ -163,8 +172,8 @@ aclError aclmdlRICaptureTaskUpdateEnd(aclrtStream stream) {
 
 aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {
   return acl_call([&] {
-    const auto model = finished(modelRI)->model;
-    const auto queue = device().stream(stream);
+    const auto model = executable(modelRI);
+    const auto queue = device().own_stream(stream);
     forbid_if_capturing(*queue);
     submit(queue, {"MODEL_EXECUTE", [&](const std::shared_ptr<Stream>& lane) { model->execute(lane); }});
   });
@@ -172,7 +181,7 @@ aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {
 
 aclError aclmdlRIExecute(aclmdlRI modelRI, int32_t timeout) {
   return acl_call([&] {
-    const auto model = finished(modelRI)->model;
+    const auto model = executable(modelRI);
     const Deadline deadline(timeout);
     const auto own = std::make_shared<Stream>(nullptr, 0);
     model->execute(own);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -24,6 +25,9 @@ namespace fs = std::filesystem;
 // What diagnostics call the text that takes the address of each named kernel.
 constexpr std::string_view names_file = "<aclrtcAddNameExpr>";
 constexpr const char* names_function = "ascsim_named_kernel";
+
+// How the compiler says that it cannot work here. Its status is then that of a bad option.
+constexpr std::array machines_faults{"ASCSIM_CLANG", "TMPDIR", "cannot run", "cannot write", "cannot create"};
 
 template <class T>
 T* given(T* pointer, std::string_view parameter) {
@@ -137,12 +141,14 @@ class Program {
     }
     const std::string_view error = first_error(log_);
     const auto says = [&](std::string_view words) { return error.find(words) != std::string_view::npos; };
+    const auto logged = [&](std::string_view words) { return log_.find(words) != std::string::npos; };
     aclError code = ACL_ERROR_RTC_COMPILATION;
     if (result.status == exit_status::unsupported) {
       publish({.kind = report::Kind::unsupported,
                .message = "aclrtcCompileProg is given what ascsim does not support",
                .notes = {{{}, std::string(error)}}});
-    } else if (result.status >= 128 || says("a compiler process died") || says("ascsim needs Clang")) {
+    } else if (result.status >= 128 || says("a compiler process died") ||
+               (result.status == exit_status::usage && std::ranges::any_of(machines_faults, logged))) {
       code = ACL_ERROR_RTC_FAILURE;
     } else if (says("linker command failed")) {
       code = ACL_ERROR_RTC_LINKING;

@@ -15,6 +15,7 @@
 #include "runtime/capture.h"
 #include "runtime/device.h"
 #include "runtime/errors.h"
+#include "runtime/misuse.h"
 #include "runtime/ordering.h"
 #include "runtime/process.h"
 
@@ -134,12 +135,18 @@ size_t extent(size_t pitch, size_t width, size_t height) {
   return bytes;
 }
 
+bool is_to_device(aclrtMemcpyKind kind) { return kind != ACL_MEMCPY_HOST_TO_HOST && kind != ACL_MEMCPY_DEVICE_TO_HOST; }
+
+bool is_from_device(aclrtMemcpyKind kind) {
+  return kind != ACL_MEMCPY_HOST_TO_HOST && kind != ACL_MEMCPY_HOST_TO_DEVICE &&
+         kind != ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE;
+}
+
 Copy place(Copy copy, aclrtMemcpyKind kind) {
   if (copy.width == 0) return copy;
-  const bool to_device = kind != ACL_MEMCPY_HOST_TO_HOST && kind != ACL_MEMCPY_DEVICE_TO_HOST;
-  const bool from_device = kind != ACL_MEMCPY_HOST_TO_HOST && kind != ACL_MEMCPY_HOST_TO_DEVICE;
-  copy.dst_place = reach_to_write("dst", copy.dst, extent(copy.dst_pitch, copy.width, copy.height), to_device);
-  copy.src_place = reach("src", Mode::read, copy.src, extent(copy.src_pitch, copy.width, copy.height), from_device);
+  copy.dst_place = reach_to_write("dst", copy.dst, extent(copy.dst_pitch, copy.width, copy.height), is_to_device(kind));
+  copy.src_place =
+      reach("src", Mode::read, copy.src, extent(copy.src_pitch, copy.width, copy.height), is_from_device(kind));
   return copy;
 }
 
@@ -152,19 +159,31 @@ Copy plain_copy(void* dst, size_t dst_max, const void* src, size_t count, aclrtM
   return place({dst, count, src, count, count, 1}, kind);
 }
 
+void check_kind(aclrtMemcpyKind kind, aclrtMemcpyKind last) {
+  if (const auto value = static_cast<int>(kind); value < ACL_MEMCPY_HOST_TO_DEVICE || value > last)
+    throw Error(ACL_ERROR_INVALID_PARAM, "this call does not take kind {}", value);
+}
+
+// Only aclrtMemcpy is documented to go by the addresses alone.
+Copy directed(Copy copy, aclrtMemcpyKind kind) {
+  if (copy.width == 0 || kind == ACL_MEMCPY_DEFAULT) return copy;
+  const bool from = copy.src_place.side == Side::device;
+  const bool to = copy.dst_place.side == Side::device;
+  if (from != is_from_device(kind) || to != is_to_device(kind)) {
+    const auto name = [](bool on_device) { return on_device ? "device" : "host"; };
+    warn_of_misuse(fmt::format("kind says {} to {}, but src is {} memory and dst is {} memory",
+                               name(is_from_device(kind)), name(is_to_device(kind)), name(from), name(to)));
+  }
+  return copy;
+}
+
 Copy matrix_copy(const Copy& copy, aclrtMemcpyKind kind) {
   if (copy.width == 0 || copy.height == 0) return {};
   if (copy.width > copy.dst_pitch || copy.width > copy.src_pitch) {
     throw Error(ACL_ERROR_INVALID_PARAM, "width is {}, but dpitch is {} and spitch is {}", copy.width, copy.dst_pitch,
                 copy.src_pitch);
   }
-  return place(copy, kind);
-}
-
-void check_crosses_sides(aclrtMemcpyKind kind) {
-  if (kind != ACL_MEMCPY_HOST_TO_DEVICE && kind != ACL_MEMCPY_DEVICE_TO_HOST && kind != ACL_MEMCPY_DEFAULT) {
-    throw Error(ACL_ERROR_INVALID_PARAM, "this call does not take kind {}", static_cast<int>(kind));
-  }
+  return directed(place(copy, kind), kind);
 }
 
 template <class Transfer>
@@ -186,7 +205,7 @@ void push(const std::shared_ptr<Stream>& stream, Stream::Task task, Touches touc
 template <class Prepare>
 void enqueue(aclrtStream handle, const char* type, const Prepare& prepare) {
   const auto transfer = prepare();
-  const auto stream = device().stream(handle);
+  const auto stream = device().own_stream(handle);
   if (transfer.pageable()) forbid_immediate_transfer(stream.get());
   const auto issue = [](const std::shared_ptr<Stream>& lane, const auto& ready) {
     push(lane, ready, ready.touches(), ready.pageable());
@@ -197,7 +216,7 @@ void enqueue(aclrtStream handle, const char* type, const Prepare& prepare) {
 
 // The source is read before the call returns, which does not wait for the stream.
 void enqueue_staged(aclrtStream handle, Copy copy) {
-  const auto stream = device().stream(handle);
+  const auto stream = device().own_stream(handle);
   forbid_immediate_transfer(stream.get());
   Touches now;
   const Memory::Place source = std::exchange(copy.src_place, {});
@@ -215,6 +234,7 @@ struct Fill {
   Fill(void* dst, size_t max_count, int32_t value, size_t count) : dst(dst), value(value), count(count) {
     check_count(count, "maxCount", max_count);
     if (count != 0) place = reach_to_write("devPtr", dst, count, true);
+    if (pageable()) warn_of_misuse("devPtr is host memory that did not come from aclrtMallocHost");
   }
 
   [[nodiscard]] bool pageable() const { return count != 0 && place.side == Side::pageable; }
@@ -249,7 +269,8 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
     if (kind == ACL_MEMCPY_HOST_TO_HOST) {
       throw Error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the device cannot copy from host to host; use aclrtMemcpy");
     }
-    const auto prepare = [=] { return plain_copy(dst, destMax, src, count, kind); };
+    check_kind(kind, ACL_MEMCPY_INTER_DEVICE_TO_DEVICE);
+    const auto prepare = [=] { return directed(plain_copy(dst, destMax, src, count, kind), kind); };
     if (kind == ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE) {
       enqueue_staged(stream, prepare());
     } else {
@@ -261,7 +282,7 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
 aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
                        aclrtMemcpyKind kind) {
   return acl_call([&] {
-    check_crosses_sides(kind);
+    check_kind(kind, ACL_MEMCPY_DEVICE_TO_HOST);
     perform(matrix_copy({dst, dpitch, src, spitch, width, height}, kind));
   });
 }
@@ -269,7 +290,7 @@ aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch,
 aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
                             aclrtMemcpyKind kind, aclrtStream stream) {
   return acl_call([&] {
-    if (kind != ACL_MEMCPY_DEVICE_TO_DEVICE) check_crosses_sides(kind);
+    check_kind(kind, ACL_MEMCPY_DEVICE_TO_DEVICE);
     if (width > max_async_width || height > max_async_height) {
       throw Error(ACL_ERROR_INVALID_PARAM, "width is {} and height is {}; the limits are {} and {}", width, height,
                   max_async_width, max_async_height);

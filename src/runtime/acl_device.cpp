@@ -15,6 +15,10 @@ Device& device_numbered(int64_t id) {
 
 int64_t attribute(const chips::Model& model, aclrtDevAttr which) {
   const chips::Architecture& chip = *model.architecture;
+  if (chip.number == 3510 ? which == ACL_DEV_ATTR_CUST_OP_PRIVILEGE
+                          : which == ACL_DEV_ATTR_HD_CONNECT_TYPE || which == ACL_DEV_ATTR_DEVICE_FORM_FACTOR) {
+    throw Error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "{} has no attribute {}", chip.name, static_cast<int>(which));
+  }
   switch (which) {
     case ACL_DEV_ATTR_AICPU_CORE_NUM:
       return model.ai_cpus;
@@ -89,6 +93,8 @@ aclError aclrtGetDeviceCount(uint32_t* count) {
 // The documentation's kernels use both the address and the word that it points to, so that word is the address.
 aclError aclrtGetHardwareSyncAddr(void** addr) {
   return acl_call([&] {
+    if (device().model().architecture->number == 3510)
+      throw Error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "dav-3510 has no such address, and its cores need none");
     static void* word = [] {
       device().machine().global_memory().adopt(static_cast<void*>(&word), sizeof word, true);
       return static_cast<void*>(&word);

@@ -1,5 +1,7 @@
 // Events: marks in a stream that the host and other streams can wait for.
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -12,6 +14,7 @@
 #include "runtime/errors.h"
 #include "runtime/external_event.h"
 #include "runtime/handles.h"
+#include "runtime/misuse.h"
 #include "runtime/profiling.h"
 
 using namespace ascsim::runtime;
@@ -27,11 +30,28 @@ struct Record {
   CapturedRecord captured{};   // in place of the mark
 };
 
+// aclrtCreateEvent, aclrtCreateEventWithFlag or aclrtCreateEventExWithFlag.
+enum class Origin : uint8_t { plain, flagged, extended };
+
+// Documented. Only events that take theirs when they are created count here.
+constexpr size_t max_hardware_events = 65536;
+std::atomic<size_t> hardware_events = 0;
+
 class Event {
  public:
-  Event(uint32_t flags, bool extended) : flags_(flags), extended_(extended) {}
+  Event(uint32_t flags, Origin origin) : flags_(flags), origin_(origin) {
+    if (!holds_hardware() || ++hardware_events <= max_hardware_events) return;
+    --hardware_events;
+    throw Error(ACL_ERROR_RT_NO_EVENT_RESOURCE, "all {} events of the device are in use", max_hardware_events);
+  }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  ~Event() {
+    if (holds_hardware()) --hardware_events;
+  }
 
-  [[nodiscard]] bool extended() const { return extended_; }
+  [[nodiscard]] Origin origin() const { return origin_; }
+  [[nodiscard]] bool extended() const { return origin_ == Origin::extended; }
 
   // Null without ACL_EVENT_EXTERNAL.
   ExternalEvent* external() { return flags_ == ACL_EVENT_EXTERNAL ? &external_ : nullptr; }
@@ -41,7 +61,7 @@ class Event {
   }
 
   void require_classic() const {
-    if (extended_) throw Error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the event came from aclrtCreateEventExWithFlag");
+    if (extended()) throw Error(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the event came from aclrtCreateEventExWithFlag");
   }
 
   // Without a stream if there is none.
@@ -64,7 +84,7 @@ class Event {
 
   [[nodiscard]] bool complete() const {
     const Mark mark = queued_record().mark;
-    return mark.stream ? mark.query() : extended_;
+    return mark.stream ? mark.query() : extended();
   }
 
   [[nodiscard]] Time time() const {
@@ -93,8 +113,12 @@ class Event {
   }
 
  private:
+  [[nodiscard]] bool holds_hardware() const {
+    return origin_ == Origin::flagged && (flags_ & (ACL_EVENT_SYNC | ACL_EVENT_EXTERNAL)) != 0;
+  }
+
   uint32_t flags_;
-  bool extended_;
+  Origin origin_;
   mutable std::mutex mutex_;
   Record record_;
   std::vector<Mark> waiters_;
@@ -107,18 +131,17 @@ Handles<Event>& events() {
   return table;
 }
 
-void create(aclrtEvent* event, uint32_t flags, bool extended) {
+void create(aclrtEvent* event, uint32_t flags, Origin origin) {
   not_null(event, "event");
-  if ((flags & (ACL_EVENT_DEVICE_USE_ONLY | ACL_EVENT_IPC)) != 0) {
+  const uint32_t known = ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS | ACL_EVENT_TIME_LINE |
+                         (origin == Origin::extended ? ACL_EVENT_IPC : ACL_EVENT_EXTERNAL | ACL_EVENT_DEVICE_USE_ONLY);
+  if ((flags & ~known) != 0)
+    throw Error(ACL_ERROR_RT_PARAM_INVALID, "flag has the bits {:#x}, which this call does not take", flags & ~known);
+  if ((flags & (ACL_EVENT_EXTERNAL | ACL_EVENT_IPC)) != 0 && !std::has_single_bit(flags))
+    throw Error(ACL_ERROR_RT_PARAM_INVALID, "ACL_EVENT_EXTERNAL and ACL_EVENT_IPC go with no other flag");
+  if ((flags & (ACL_EVENT_DEVICE_USE_ONLY | ACL_EVENT_IPC)) != 0)
     refuse_unsupported("events with ACL_EVENT_DEVICE_USE_ONLY or ACL_EVENT_IPC");
-  }
-  if ((flags & ACL_EVENT_EXTERNAL) != 0 && (extended || flags != ACL_EVENT_EXTERNAL)) {
-    throw Error(ACL_ERROR_RT_PARAM_INVALID, "ACL_EVENT_EXTERNAL stands alone, and is for aclrtCreateEventWithFlag");
-  }
-  if ((flags & ~(ACL_EVENT_EXTERNAL | ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS | ACL_EVENT_TIME_LINE)) != 0) {
-    throw Error(ACL_ERROR_RT_PARAM_INVALID, "flag {:#x} holds bits that are no ACL_EVENT_ flags", flags);
-  }
-  *event = events().add(std::make_shared<Event>(flags, extended));
+  *event = events().add(std::make_shared<Event>(flags, origin));
 }
 
 void record_on(const std::shared_ptr<Event>& event, const std::shared_ptr<Stream>& stream) {
@@ -153,15 +176,15 @@ void synchronize(aclrtEvent event, const Deadline& deadline) {
 }  // namespace
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
-  return acl_call([&] { create(event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE, false); });
+  return acl_call([&] { create(event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE, Origin::plain); });
 }
 
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
-  return acl_call([&] { create(event, flag, false); });
+  return acl_call([&] { create(event, flag, Origin::flagged); });
 }
 
 aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
-  return acl_call([&] { create(event, flag, true); });
+  return acl_call([&] { create(event, flag, Origin::extended); });
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
@@ -174,7 +197,7 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   return acl_call([&] {
     const auto found = events().at(event);
-    const auto queue = device().stream(stream);
+    const auto queue = device().own_stream(stream);
     if (CapturedRecord captured; found->external() == nullptr && capture_record(*queue, found->extended(), captured)) {
       found->set_record({.captured = std::move(captured)});
       return;
@@ -189,7 +212,9 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
     const auto found = events().at(event);
     found->require_classic();
     found->require_flag(ACL_EVENT_SYNC | ACL_EVENT_EXTERNAL, "ACL_EVENT_SYNC");
-    submit(device().stream(stream), {"EVENT_RESET", std::bind_front(reset_on, found)});
+    if (found->origin() == Origin::plain)
+      warn_of_misuse("the event came from aclrtCreateEvent; only one from aclrtCreateEventWithFlag may be reset");
+    submit(device().own_stream(stream), {"EVENT_RESET", std::bind_front(reset_on, found)});
   });
 }
 
@@ -197,7 +222,7 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
   return acl_call([&] {
     const auto found = events().at(event);
     found->require_flag(ACL_EVENT_SYNC | ACL_EVENT_EXTERNAL, "ACL_EVENT_SYNC");
-    const auto queue = device().stream(stream);
+    const auto queue = device().own_stream(stream);
     if (found->external() != nullptr || !capture_wait(queue, found->record().captured))
       submit(queue, {"EVENT_WAIT", std::bind_front(wait_on, found)});
   });

@@ -1,4 +1,5 @@
 // aclInit, its configuration file, aclFinalize, and their kin for aclnn.
+#include <atomic>
 #include <cstdint>
 #include <fstream>
 #include <mutex>
@@ -9,6 +10,7 @@
 #include "aclnn/aclnn_base.h"
 #include "runtime/device.h"
 #include "runtime/errors.h"
+#include "runtime/misuse.h"
 
 using namespace ascsim::runtime;
 
@@ -16,6 +18,7 @@ namespace {
 
 std::mutex mutex;
 uint64_t references = 0;
+bool finalized = false;  // since the last aclInit, which a program need not call
 
 nlohmann::json read_configuration(const char* path) {
   if (path == nullptr || *path == '\0') return nlohmann::json::object();
@@ -73,8 +76,10 @@ void configure(const nlohmann::json& configuration) {
 uint64_t finalize(bool all) {
   note_clean_up();
   const std::scoped_lock lock(mutex);
+  if (finalized) throw Error(ACL_ERROR_REPEAT_FINALIZE, "ACL is already finalised");
   references = all || references == 0 ? 0 : references - 1;
-  if (references == 0) Stream::await_all();
+  finalized = references == 0;
+  if (finalized) Stream::await_all();
   return references;
 }
 
@@ -84,6 +89,7 @@ aclError aclInit(const char* configPath) {
   return acl_call([&] {
     const std::scoped_lock lock(mutex);
     if (references == 0) configure(read_configuration(configPath));
+    finalized = false;
     if (++references > 1) throw Error(ACL_ERROR_REPEAT_INITIALIZE, "ACL is already initialised");
   });
 }
@@ -102,6 +108,8 @@ aclError aclFinalizeReference(uint64_t* refCount) {
 // Its one setting turns on checks of memory and of pipes, which are on anyway.
 aclnnStatus aclnnInit(const char* configPath) {
   const aclError status = acl_call([&] {
+    static std::atomic<bool> called = false;
+    if (called.exchange(true)) warn_of_misuse("the process has already called it, and may do so only once");
     const nlohmann::json configuration = read_configuration(configPath);
     for (const auto& [key, value] : configuration.items()) {
       if (key != "op_debug_config" && !value.empty())

@@ -78,7 +78,11 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
     // These chips have only HBM. Assumed: every kind of page draws on all of it.
     const bool ddr = attr == ACL_DDR_MEM || attr == ACL_DDR_MEM_HUGE || attr == ACL_DDR_MEM_NORMAL ||
                      attr == ACL_DDR_MEM_P2P_HUGE || attr == ACL_DDR_MEM_P2P_NORMAL;
-    *total = ddr ? 0 : device().model().global_memory;
-    *free = ddr ? 0 : *total - device().memory().device_bytes();
+    const bool gigabyte_pages = attr == ACL_HBM_MEM_HUGE1G || attr == ACL_HBM_MEM_P2P_HUGE1G ||
+                                attr == ACL_MEM_HUGE1G || attr == ACL_MEM_P2P_HUGE1G;
+    const ascsim::chips::Model& model = device().model();
+    const bool lacking = ddr || (gigabyte_pages && model.architecture->number == 3510);
+    *total = lacking ? 0 : model.global_memory;
+    *free = lacking ? 0 : *total - device().memory().device_bytes();
   });
 }

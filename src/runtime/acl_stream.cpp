@@ -13,7 +13,8 @@ void create(aclrtStream* stream, uint32_t flags) {
   if ((flags & (ACL_STREAM_PERSISTENT | ACL_STREAM_CPU_SCHEDULE | ACL_STREAM_DEVICE_USE_ONLY)) != 0) {
     refuse_unsupported("streams with ACL_STREAM_PERSISTENT, ACL_STREAM_CPU_SCHEDULE or ACL_STREAM_DEVICE_USE_ONLY");
   }
-  *stream = device().create_stream(flags);
+  // Documented: other values give a plain stream.
+  *stream = device().create_stream(flags & (ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC | ACL_STREAM_HUGE));
 }
 
 Mark end_of(aclrtStream handle) {

@@ -54,9 +54,10 @@ Lane* lane_of(const Stream& stream) {
   return found == state().lanes.end() ? nullptr : &found->second;
 }
 
-Lane& capturing_lane(const Stream& stream, aclError otherwise = ACL_ERROR_RT_STREAM_NOT_CAPTURED) {
+Lane& capturing_lane(const Stream& stream) {
   if (Lane* lane = lane_of(stream)) return *lane;
-  throw Error(otherwise, "stream {} is not capturing; call aclmdlRICaptureBegin first", stream.id());
+  throw Error(ACL_ERROR_RT_STREAM_NOT_CAPTURED, "stream {} is not capturing; call aclmdlRICaptureBegin first",
+              stream.id());
 }
 
 // Most programs ignore what these calls return, and would be left with wrong values and no reason.
@@ -98,9 +99,9 @@ size_t add_task(const Lane& lane, Work work, std::optional<size_t> awaits = {}) 
   Capture& capture = *lane.capture;
   if (capture.invalid) throw Error(ACL_ERROR_RT_STREAM_CAPTURE_INVALIDATED, "the stream's capture has failed");
   if (capture.group) {
-    if (!work.kernel || capture.group_lane != lane.index)
-      invalidate(capture, ACL_ERROR_RT_TASK_TYPE_NOT_SUPPORT,
-                 "an open task group takes only kernels on its own stream");
+    if (capture.group_lane != lane.index)
+      invalidate(capture, ACL_ERROR_STREAM_TASK_GROUP_INTR, "another stream of the capture has an open task group");
+    if (!work.kernel) invalidate(capture, ACL_ERROR_RT_TASK_TYPE_NOT_SUPPORT, "an open task group takes only kernels");
     capture.group->push_back(work.kernel);
   }
   ++capture.after[lane.index][lane.index];
@@ -112,10 +113,22 @@ void release_lanes(const Capture* capture) {
   std::erase_if(state().lanes, [&](const auto& entry) { return entry.second.capture.get() == capture; });
 }
 
-void require_idle(const Stream& stream) {
-  if (lane_of(stream) != nullptr) throw Error(ACL_ERROR_RT_STREAM_CAPTURED, "stream {} is capturing", stream.id());
+void require_no_group(const Stream& stream) {
+  const Lane* lane = lane_of(stream);
+  if (lane != nullptr && lane->capture->group && lane->capture->group_lane == lane->index)
+    throw Error(ACL_ERROR_STREAM_TASK_GROUP_STATUS, "stream {} has an open task group", stream.id());
   if (state().updates.contains(stream.id()))
-    throw Error(ACL_ERROR_RT_PARAM_INVALID, "stream {} is updating a task group", stream.id());
+    throw Error(ACL_ERROR_STREAM_TASK_GROUP_STATUS, "stream {} is updating a task group", stream.id());
+}
+
+void require_idle(const Stream& stream) {
+  require_no_group(stream);
+  if (lane_of(stream) != nullptr) throw Error(ACL_ERROR_RT_STREAM_CAPTURED, "stream {} is capturing", stream.id());
+}
+
+// A kernel is in one group only.
+bool same_group(const TaskGroup& a, const TaskGroup& b) {
+  return !a.empty() && !b.empty() && a.front().lock() == b.front().lock() && !a.front().expired();
 }
 
 }  // namespace
@@ -158,6 +171,7 @@ bool capture_wait(const std::shared_ptr<Stream>& stream, const CapturedRecord& r
   const std::shared_ptr<Capture> capture = record.capture.lock();
   const Lane* lane = lane_of(*stream);
   if (lane != nullptr && lane->capture != capture) {
+    if (capture) invalidate(*lane->capture, ACL_ERROR_STREAM_CAPTURE_CONFLICT, "the event is of another capture");
     invalidate(*lane->capture, ACL_ERROR_RT_CAPTURE_DEPENDENCY, "the event was not recorded in this capture");
   }
   if (!capture) return false;
@@ -224,7 +238,7 @@ void end_capture(const Stream& stream, aclmdlRI& handle) {
   release_lanes(capture.get());
   handle = capture->handle;
   if (capture->invalid) throw Error(ACL_ERROR_RT_STREAM_CAPTURE_INVALIDATED, "a call during the capture made it fail");
-  if (capture->group) invalidate(*capture, ACL_ERROR_RT_STREAM_CAPTURE_UNMATCHED, "a task group is still open");
+  if (capture->group) invalidate(*capture, ACL_ERROR_STREAM_TASK_GROUP_STATUS, "a task group is still open");
   for (size_t lane = 1; lane < streams.size(); ++lane) {
     if (capture->after[0][lane] == capture->after[lane][lane]) continue;
     invalidate(*capture, ACL_ERROR_RT_STREAM_UNJOINED,
@@ -258,8 +272,10 @@ bool is_being_captured(const Model& model) {
 
 void begin_group(const Stream& stream) {
   const std::scoped_lock lock(state().mutex);
+  require_no_group(stream);
   const Lane& lane = capturing_lane(stream);
-  if (lane.capture->group) throw Error(ACL_ERROR_RT_PARAM_INVALID, "the capture already has an open task group");
+  if (lane.capture->group)
+    throw Error(ACL_ERROR_STREAM_TASK_GROUP_STATUS, "the capture already has an open task group");
   lane.capture->group.emplace();
   lane.capture->group_lane = lane.index;
 }
@@ -269,7 +285,7 @@ TaskGroup end_group(const Stream& stream) {
   const Lane& lane = capturing_lane(stream);
   std::optional<TaskGroup>& open = lane.capture->group;
   if (!open || lane.capture->group_lane != lane.index)
-    throw Error(ACL_ERROR_RT_PARAM_INVALID, "stream {} has no open task group", stream.id());
+    throw Error(ACL_ERROR_STREAM_TASK_GROUP_STATUS, "stream {} has no open task group", stream.id());
   TaskGroup group = std::move(*open);
   open.reset();
   return group;
@@ -278,6 +294,10 @@ TaskGroup end_group(const Stream& stream) {
 void begin_update(const Stream& stream, TaskGroup group) {
   const std::scoped_lock lock(state().mutex);
   require_idle(stream);
+  for (const auto& [id, update] : state().updates) {
+    if (same_group(update.group, group))
+      throw Error(ACL_ERROR_STREAM_TASK_GROUP_STATUS, "stream {} is already updating this task group", id);
+  }
   state().updates[stream.id()] = {std::move(group)};
 }
 
@@ -285,7 +305,7 @@ void end_update(Stream& stream) {
   std::unique_lock lock(state().mutex);
   auto ended = state().updates.extract(stream.id());
   lock.unlock();
-  if (!ended) throw Error(ACL_ERROR_RT_PARAM_INVALID, "stream {} is updating no task group", stream.id());
+  if (!ended) throw Error(ACL_ERROR_STREAM_TASK_GROUP_STATUS, "stream {} is updating no task group", stream.id());
   auto& [group, calls] = ended.mapped();
   // The vendor's own example has an update with no launch in it.
   if (!calls.empty() && calls.size() != group.size()) {

@@ -93,9 +93,7 @@ void Device::destroy_stream(aclrtStream handle, bool force) {
   if (handle == contexts_.at(stream->context())->default_stream) {
     throw Error(ACL_ERROR_RT_PARAM_INVALID, "a default stream ends only with its context");
   }
-  if (stream->context() != working_context()) {
-    throw Error(ACL_ERROR_RT_STREAM_CONTEXT, "the stream belongs to another context than the current one");
-  }
+  require_context(stream->context(), "stream", ACL_ERROR_RT_STREAM_CONTEXT);
   forbid_if_capturing(*stream);
   if (!force) stream->wait(stream->last());
   // Assumed: what a forced destroy abandons touches nothing more on the chip.
@@ -113,6 +111,18 @@ bool Device::is_default(const Stream& stream) {
 
 std::shared_ptr<Stream> Device::stream(aclrtStream handle) {
   return streams_.at(handle == nullptr ? default_stream() : handle);
+}
+
+std::shared_ptr<Stream> Device::own_stream(aclrtStream handle) {
+  auto found = stream(handle);
+  require_context(found->context(), "stream", ACL_ERROR_RT_STREAM_CONTEXT);
+  return found;
+}
+
+void Device::require_context(aclrtContext owner, std::string_view noun, aclError code) const {
+  aclrtContext chosen = this_thread().context;
+  if (chosen == owner || !contexts_.find(chosen)) return;
+  throw Error(code, "the {} belongs to another context than the current one; call aclrtSetCurrentContext first", noun);
 }
 
 void Device::synchronize(const Deadline& deadline) {

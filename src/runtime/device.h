@@ -6,6 +6,7 @@
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <string_view>
 
 #include "acl/acl_base.h"
 #include "chips/chips.h"
@@ -56,6 +57,10 @@ class Device {
   bool is_default(const Stream& stream);
   // Null stands for the default stream.
   std::shared_ptr<Stream> stream(aclrtStream handle);
+  // The same for a call that gives it a task, which only its own context may do.
+  std::shared_ptr<Stream> own_stream(aclrtStream handle);
+  // Fails with `code` if the thread has chosen another context than that of the `noun`.
+  void require_context(aclrtContext owner, std::string_view noun, aclError code) const;
 
   // Waits for every stream, then throws the first failure that no call has reported.
   void synchronize(const Deadline& deadline = Deadline());

@@ -139,7 +139,7 @@ void KernelSlot::replace(std::shared_ptr<const KernelCall> call, Stream& stream)
 
 void enqueue(aclrtStream stream, KernelCall call) {
   const abi::Kernel& kernel = *call.launch.kernel;
-  const auto queue = device().stream(stream);
+  const auto queue = device().own_stream(stream);
   if (queue->mixes_kernels(on_aicpu(kernel))) {
     publish({.kind = report::Kind::bad_parameter,
              .location = call.launch.location(),
