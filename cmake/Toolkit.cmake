@@ -35,6 +35,9 @@ foreach(name IN ITEMS acl_mdl acl_op_compiler acl_op_executor exe_graph graph nn
                       tiling_api unified_dlog)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib64/lib${name}.so CONTENT "INPUT(../lib/libascsim.so)\n")
 endforeach()
+foreach(name IN ITEMS ascendc_runtime tiling_api)  # the vendor's are archives, which projects may name by their paths
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib64/lib${name}.a CONTENT "INPUT(../lib/libascsim.so)\n")
+endforeach()
 
 file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_LIST_DIR} ${CMAKE_CURRENT_LIST_DIR}/*/*)
 foreach(file IN LISTS package_files)

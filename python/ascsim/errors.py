@@ -51,7 +51,7 @@ class Error(Exception):
 
 
 class UsageError(Error, ValueError):
-    """A wrong name, shape, type, attribute or option."""
+    """A wrong name, shape, type, attribute or option, or a machine that cannot build."""
 
 
 class CompileError(Error):

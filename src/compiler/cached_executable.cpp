@@ -45,9 +45,9 @@ fs::path keep(const std::string& key, const fs::path& file) {
     return !error;
   });
   if (!entry) {
-    throw Refusal(exit_status::failed, "cannot write to " + cache_path(key).parent_path().string() +
-                                           (error ? ": " + error.message() : "") +
-                                           "; set ASCSIM_CACHE_DIR to another folder");
+    throw Refusal(exit_status::usage, "cannot write to " + cache_path(key).parent_path().string() +
+                                          (error ? ": " + error.message() : "") +
+                                          "; set ASCSIM_CACHE_DIR to another folder");
   }
   return *entry;
 }

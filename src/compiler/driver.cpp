@@ -76,7 +76,8 @@ int compile_host_source(const Invocation& invocation, const Input& source, const
   // Of the documented names, host sources use the headers, the runtime and host libraries. Any other is the user's own.
   const llvm::StringRef error = result.first_error();
   std::string name = missing_name(error);
-  if (!(name.ends_with(".h") || name.starts_with("acl")) || !is_lacking(name, installation().include.string()))
+  if (!(name.ends_with(".h") || name.starts_with("acl") || name.starts_with("ACL_")) ||
+      !is_lacking(name, installation().include.string()))
     name = lacking_host_name(error);
   if (!name.empty())
     result.log = result.log.substr(0, error.data() - result.log.data()) + unsupported_message(name) +

@@ -72,8 +72,10 @@ class Parser {
     }
     // The architecture wins over the model, as documented.
     if (architecture_ != nullptr) result_.model = architecture_;
-    if (soc_ != nullptr && (architecture_ == nullptr || soc_->architecture == architecture_->architecture))
-      result_.model = soc_;
+    if (soc_ && (architecture_ == nullptr || !chips::is_unsupported(*soc_) || chips::find_model(*soc_) != nullptr)) {
+      const chips::Model* model = model_named(*soc_);
+      if (architecture_ == nullptr || model->architecture == architecture_->architecture) result_.model = model;
+    }
     if ((result_.kernel_flags & abi::simt) != 0 && result_.model->architecture->simt.block_threads == 0)
       throw Refusal(exit_status::failed, "dav-2201 has no SIMT; --enable-simt needs --npu-arch=dav-3510");
     return std::move(result_);
@@ -148,7 +150,7 @@ class Parser {
     if (const auto arch = value_of("--npu-arch")) {
       architecture_ = model_named(*arch);
     } else if (const auto soc = value_of("--npu-soc")) {
-      soc_ = model_named(*soc);
+      soc_ = soc;
     } else if (const auto core = value_of("--cce-aicore-arch")) {
       const StringRef text = *core;
       if (!text.starts_with("dav-c220") && !text.starts_with("dav-c310")) unsupported("the core " + *core);
@@ -225,7 +227,7 @@ class Parser {
   StringRef word_;
   std::string language_;
   const chips::Model* architecture_ = nullptr;
-  const chips::Model* soc_ = nullptr;
+  std::optional<std::string> soc_;
   Invocation result_;
 };
 

@@ -27,8 +27,9 @@ fs::path find_clang() {
   return found ? fs::absolute(*found) : fs::path(name);
 }
 
+// What is wrong with this machine never has the status of a source that does not compile.
 [[noreturn]] void refuse_toolchain(std::string_view problem) {
-  throw Refusal(exit_status::failed,
+  throw Refusal(exit_status::usage,
                 fmt::format("{}; run `apt install clang-22`, or `micromamba create -p DIR -c conda-forge clangxx=22` "
                             "and set {}=DIR/bin/clang++",
                             problem, clang_variable));
@@ -89,7 +90,7 @@ void write_file(const fs::path& path, std::string_view text) {
     file.clear_error();
     return failure ? llvm::createFileError(path.string(), failure) : llvm::Error::success();
   });
-  if (error) throw Refusal(exit_status::failed, "cannot write " + llvm::toString(std::move(error)));
+  if (error) throw Refusal(exit_status::usage, "cannot write " + llvm::toString(std::move(error)));
 }
 
 std::string digest(const Arguments& parts) {
@@ -101,7 +102,7 @@ std::string digest(const Arguments& parts) {
 Scratch::Scratch() {
   llvm::SmallString<128> path;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("ascsim", path)) {
-    throw Refusal(exit_status::failed, "cannot create a temporary folder: " + error.message());
+    throw Refusal(exit_status::usage, "cannot create a temporary folder: " + error.message());
   }
   folder_ = path.c_str();
 }
@@ -123,7 +124,7 @@ Job::Job(const Arguments& command, fs::path log, bool all_output) : log_(std::mo
   std::string failure;
   process_ = llvm::sys::ExecuteNoWait(program, words, std::nullopt,
                                       {std::nullopt, all_output ? errors : std::nullopt, errors}, 0, &failure);
-  if (process_.Pid == 0) throw Refusal(exit_status::failed, fmt::format("cannot run {}: {}", program, failure));
+  if (process_.Pid == 0) throw Refusal(exit_status::usage, fmt::format("cannot run {}: {}", program, failure));
 }
 
 Job::~Job() {
@@ -145,9 +146,11 @@ Job::Result Job::wait() {
   stop_if_interrupted();
   Result result{status == 0, log_.empty() ? "" : read_file(log_)};
   if (status < 0) result.log += "ascsim: error: a compiler process died: " + failure + "\n";
-  if (std::error_code ignored; status != 0 && !log_.empty() && fs::space(log_, ignored).available < nearly_full)
-    result.log += fmt::format("ascsim: note: the disk of {} is full; TMPDIR names another folder for temporary files\n",
-                              log_.parent_path().parent_path().string());
+  if (std::error_code ignored; status != 0 && !log_.empty() && fs::space(log_, ignored).available < nearly_full) {
+    llvm::errs() << result.log;
+    refuse_use("the disk of {} is full; TMPDIR names another folder for temporary files",
+               log_.parent_path().parent_path().string());
+  }
   return result;
 }
 

@@ -103,6 +103,13 @@ def test_exit_statuses(ascsim, extra, status):
     ascsim("batch", write_manifest(ascsim.folder / "m.jsonl", {"a": KERNEL, "b": KERNEL | extra}), status=status)
 
 
+@pytest.mark.parametrize(("variable", "value"), [("ASCSIM_CLANG", "/no/clang++"), ("ASCSIM_CACHE_DIR", "/dev/null/no")])
+def test_a_machine_that_cannot_build_judges_nothing(ascsim, variable, value):
+    ascsim("batch", write_manifest(ascsim.folder / "m.jsonl", GOOD), status=2, **{variable: value})
+    records = list(batch.read(ascsim.folder / "m.results.jsonl"))
+    assert [(record.verdict, variable in record.message) for record in records] == [("not-judged", True)] * len(GOOD)
+
+
 def test_a_missing_interpreter_or_package_takes_one_line(ascsim):
     error = ascsim("batch", "m.jsonl", status=1, ASCSIM_PYTHON="/absent/python").stderr
     assert error.count("\n") == 1 and "cannot run /absent/python" in error
@@ -139,6 +146,12 @@ def test_generated_tensors_follow_their_name_seed_and_range():
         (np.int64([2**62]), [2**62 + 1], False),
         (np.array([1], ml_dtypes.bfloat16), [1.015], True),
         (np.float32([1, 1]), [1], False),
+        (np.complex64([1 + 100j]), [1 + 100.01j], True),
+        (np.complex64([1 + 100j]), [1.005 + 100j], False),
+        (np.array([-3, 7, 1], ml_dtypes.int4), [-3, 7, 1], True),
+        (np.array([-3, 7, 1], ml_dtypes.int4), [-3, 7, 2], False),
+        (np.array([[1, 2], [3, 4]], ">i2").T, [[1, 3], [2, 4]], True),
+        (np.float32([]), [], True),
     ],
 )
 def test_outputs_are_compared_as_an_operators_are(got, wanted, agree):

@@ -74,9 +74,9 @@ def test_a_full_cache_is_named_and_recovers(ascsim):
     """
     result = on_small_disk(ascsim, "256k", script)
     outcomes = result.stdout.splitlines()
-    assert set(outcomes) == {"1 5", "5 5"}
+    assert set(outcomes) == {"2 5", "5 5"}
     errors = result.stderr.splitlines()
-    assert len(errors) == outcomes.count("1 5")
+    assert len(errors) == outcomes.count("2 5")
     for error in errors:
         assert "No space left on device" in error
         assert "small" in error
@@ -91,5 +91,5 @@ def test_a_cache_too_small_for_headers_still_gives_the_right_program(ascsim):
 def test_a_full_temporary_folder_is_named(ascsim):
     ascsim.write("five.cpp", "int main() { return 5; }\n")
     result = on_small_disk(ascsim, "4k", "head -c 4K /dev/zero > small/filler; TMPDIR=small ascsim cc five.cpp")
-    assert result.returncode == 1
+    assert result.returncode == 2
     assert "the disk of small is full" in result.stderr

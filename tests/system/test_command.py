@@ -113,7 +113,7 @@ def test_without_a_usable_cache_cc_works_and_run_says_why_it_cannot(ascsim):
     cache = str(ascsim.write("file", "") / "cache")
     ascsim.cc(ascsim.write("empty.asc", "int main() {}\n"), ASCSIM_CACHE_DIR=cache)
     ascsim.write("empty.c", "int main(void) {}\n")
-    assert "ASCSIM_CACHE_DIR" in ascsim("run", "empty.c", status=1, ASCSIM_CACHE_DIR=cache).stderr
+    assert "ASCSIM_CACHE_DIR" in ascsim("run", "empty.c", status=2, ASCSIM_CACHE_DIR=cache).stderr
 
 
 @pytest.mark.parametrize(
@@ -147,6 +147,8 @@ def test_without_a_usable_cache_cc_works_and_run_says_why_it_cannot(ascsim):
         ("run good.asc --npu-soc=Ascend310P3", 69, "Ascend310P3"),
         ("cc good.asc --cce-nonesuch", 69, "--cce-nonesuch"),
         ("cc -c good.asc --cce-aicpu-lmine", 69, "AI CPU library mine"),
+        ("cc -c good.asc --cce-auto-sync-log=log", 69, "--cce-auto-sync-log"),
+        ("cc -c constant.cpp", 69, "^constant.cpp:2:.*does not support 'ACL_ERROR_GE_FAILURE'"),
         ("cc -c vendor.cpp", 69, "^vendor.cpp:1:.*does not support 'hccl/hccl.h'"),
     ],
 )
@@ -155,6 +157,7 @@ def test_failures_have_their_status_and_name_the_cause(ascsim, command, status, 
     ascsim.write("bad.asc", "int main() { return nothing; }\n")
     ascsim.write("bad.c", "int main(void) { return nothing; }\n")
     ascsim.write("vendor.cpp", '#include "hccl/hccl.h"\n')
+    ascsim.write("constant.cpp", '#include "acl/acl_rt.h"\nint code = aclInit(0) + ACL_ERROR_GE_FAILURE;\n')
     ascsim.write("notes.txt", "")
     errors = ascsim(*command.split(), status=status).stderr
     assert re.search(pattern, errors), errors

@@ -81,7 +81,7 @@ def test_without_links_the_older_folders_still_serve(ascsim, prefix, root):
 @pytest.mark.parametrize("source", ["empty.asc", "empty.cpp"])
 def test_a_missing_clang_gives_one_line_on_how_to_get_it(ascsim, clang, problem, source):
     ascsim.write("old", "#!/bin/sh\necho /usr/lib/llvm-14/lib/clang/14.0.6\n").chmod(0o755)
-    [line] = ascsim("run", ascsim.write(source, ""), status=1, ASCSIM_CLANG=clang).stderr.splitlines()
+    [line] = ascsim("run", ascsim.write(source, ""), status=2, ASCSIM_CLANG=clang).stderr.splitlines()
     assert problem in line
     assert "apt install clang-22" in line
     assert "conda-forge" in line

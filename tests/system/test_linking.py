@@ -110,7 +110,8 @@ def test_every_documented_library_name_links(project):
         "ascendc_runtime runtime profapi unified_dlog mmpa ascend_dump c_sec error_manager ascendcl "
         "tiling_api register graph_base platform m dl"
     )
-    assert_greets(project, "main.cpp", "kernel.asc", *(f"-l{name}" for name in names.split()))
+    archives = ["-l:libascendc_runtime.a", "-l:libtiling_api.a"]
+    assert_greets(project, "main.cpp", "kernel.asc", *archives, *(f"-l{name}" for name in names.split()))
 
 
 def test_a_source_launches_another_sources_kernel_and_both_use_one_template(ascsim):
@@ -202,6 +203,7 @@ def test_without_dc_the_error_asks_for_it(separate):
         ([], "2201 Ascend910B1 48"),
         (["--npu-soc=Ascend910B3"], "2201 Ascend910B3 40"),
         (["--npu-arch", "dav-2201", "--npu-soc", "Ascend910B4"], "2201 Ascend910B4 40"),
+        (["--npu-soc=Ascend310P3", "--npu-arch=dav-2201"], "2201 Ascend910B1 48"),
         (["--npu-soc=Ascend950PR_9599"], "3510 Ascend950PR_9599 72"),
         (["--npu-arch=dav-2201", "--npu-soc=Ascend950PR_9599"], "2201 Ascend910B1 48"),
     ],
