@@ -136,7 +136,7 @@ __aicore__ inline void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T
                           shape.src(),
                           {shape.values_in(sum), shape.values_in(max)}};
   warn_of_overlap(job.dst.span("dst"), job.src.span("src"));
-  rows::softmax(job, sharedTmpBuffer, softmax_need(job.src.columns));
+  rows::softmax(job, sharedTmpBuffer, log_softmax_need(job.src.columns, sizeof(T)));
 }
 
 template <class T = void, bool isReuseSource = false, bool isBasicBlock = false, class Data, class Value>

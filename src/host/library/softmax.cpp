@@ -47,10 +47,10 @@ uint32_t GetSoftMaxMinTmpSize(const TensorShape& srcShape, uint32_t dataTypeSize
 }
 
 uint32_t GetLogSoftMaxMaxTmpSize(const TensorShape& srcShape, uint32_t dataTypeSize, bool /*isReuseSource*/) {
-  return sizes(__func__, plain, srcShape, dataTypeSize).most;
+  return sizes(__func__, log_softmax_need, srcShape, dataTypeSize).most;
 }
 uint32_t GetLogSoftMaxMinTmpSize(const TensorShape& srcShape, uint32_t dataTypeSize, bool /*isReuseSource*/) {
-  return sizes(__func__, plain, srcShape, dataTypeSize).least;
+  return sizes(__func__, log_softmax_need, srcShape, dataTypeSize).least;
 }
 
 uint32_t GetSoftMaxFlashMaxTmpSize(const TensorShape& srcShape, uint32_t dataTypeSize, bool /*isUpdate*/,
@@ -94,7 +94,7 @@ void SoftMaxTilingFunc(const TensorShape& srcShape, uint32_t dataTypeSize, uint3
 
 void LogSoftMaxTilingFunc(const TensorShape& srcShape, uint32_t dataTypeSize, uint32_t localWorkSpaceSize,
                           tiling::LogSoftMaxTiling& softmaxTiling) {
-  tile(__func__, plain, srcShape, dataTypeSize, localWorkSpaceSize, softmaxTiling);
+  tile(__func__, log_softmax_need, srcShape, dataTypeSize, localWorkSpaceSize, softmaxTiling);
 }
 
 void SoftMaxFlashTilingFunc(const TensorShape& srcShape, uint32_t dataTypeSize, uint32_t localWorkSpaceSize,

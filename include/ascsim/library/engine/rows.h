@@ -5,7 +5,7 @@
 #pragma once
 
 #include "ascsim/library/engine/steps.h"
-#include "ascsim/library/needs/need.h"
+#include "ascsim/library/needs/rows.h"
 
 namespace ascsim::library::rows {
 
@@ -14,7 +14,6 @@ using abi::Reduction;
 
 inline constexpr uint32_t most_repeats = 255;  // and the longest stride of arithmetic, in blocks
 inline constexpr uint32_t block_floats = abi::block_bytes / sizeof(float);
-inline constexpr uint32_t panel_columns = 16;  // Assumed: NZ has the fractals of L0C, whatever the type
 
 // Elements have 2 or 4 bytes. Rows start on a block, except those of one column and a pitch of 1, which are called
 // packed.

@@ -40,15 +40,29 @@ __aicore__ inline Pieces pieces_of(const Softmax& job, const Bytes& space, Need 
            job.before.mean.span("inMean"), job.decay.span("expMax"), job.own_max.span("outReduceMax")}};
 }
 
+// reduce(), which also takes rows of floats in NZ: their panels are first combined in `panel`.
+__aicore__ inline void reduce_panels(Reduction reduction, const Rows& dst, const Rows& src, const Rows& panel,
+                                     const Rows& partials) {
+  if (src.panel_pitch == 0) return reduce(reduction, dst, src, partials);
+  copy(panel, src.some_columns(0, panel.columns));
+  for (uint32_t column = panel_columns; column < src.columns; column += panel_columns) {
+    const Rows part = panel.some_columns(0, AscendC::Std::min(src.columns - column, panel_columns));
+    compute(reduction == Reduction::max ? Op::max : Op::add, part, part, src.some_columns(column, part.columns));
+  }
+  reduce(reduction, dst, panel, partials);
+}
+
 // SoftMax, LogSoftMax, SoftmaxFlash and SoftmaxFlashV2.
 __aicore__ inline void softmax(const Softmax& job, const Bytes& space, Need need) {
+  const uint32_t all = job.dst.columns;
+  const uint32_t kept = job.result == Softmax::Result::logarithms ? log_softmax_columns(all, job.dst.size()) : all;
   for (Pieces piece = pieces_of(job, space, need); piece.next();) {
-    const Rows dst = piece.rows_of(job.dst), work = piece.take_rows(dst.columns), y = home_of(dst, work);
-    const Rows partials = piece.take_rows(partials_of(dst.columns));
+    const Rows dst = piece.rows_of(job.dst), work = piece.take_rows(kept), y = kept < all ? dst : home_of(dst, work);
+    const Rows partials = piece.take_rows(partials_of(all));
     const Rows max = piece.take_values(), sum = piece.take_values();
-    const Rows src = piece.rows_of(job.src), x = home_of(src, work);
+    const Rows src = piece.rows_of(job.src), x = kept < all ? src : home_of(src, work);
     copy(x, src);
-    reduce(Reduction::max, max, x, partials);
+    reduce_panels(Reduction::max, max, x, work, partials);
     Rows decay, carried;
     if (job.before.max) {
       decay = piece.take_values();
@@ -63,7 +77,7 @@ __aicore__ inline void softmax(const Softmax& job, const Bytes& space, Need need
     }
     compute(Op::sub, y, x, max);
     compute(Op::exp, y, y);
-    reduce(Reduction::sum, sum, y, partials);
+    reduce_panels(Reduction::sum, sum, y, work, partials);
     if (carried) {
       compute(Op::add, sum, sum, carried);
       if (job.result == Softmax::Result::shares) compute(Op::div, decay, carried, sum);

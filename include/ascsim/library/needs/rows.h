@@ -5,6 +5,8 @@
 
 namespace ascsim::library {
 
+inline constexpr uint32_t panel_columns = 16;  // Assumed: NZ has the fractals of L0C, whatever the type
+
 constexpr uint64_t float_row_bytes(uint64_t columns) { return round_up(columns * sizeof(float), abi::block_bytes); }
 
 // For each row, `copies` of it and `values` blocks.

@@ -12,6 +12,14 @@ constexpr uint64_t partials_of(uint64_t columns) { return ceil_div(columns, abi:
 constexpr Need softmax_need(uint64_t columns, uint32_t values = 2) {
   return {row_need(columns, 1, values).item_bytes + float_row_bytes(partials_of(columns)), 0, 1};
 }
+// The queries of LogSoftMax do learn the type. It works on floats in dst, and folds a row in NZ into one panel.
+constexpr uint64_t log_softmax_columns(uint64_t columns, uint32_t type_size) {
+  return type_size == sizeof(float) && columns > panel_columns ? panel_columns : columns;
+}
+constexpr Need log_softmax_need(uint64_t columns, uint32_t type_size) {
+  return {row_need(log_softmax_columns(columns, type_size), 1, 2).item_bytes + float_row_bytes(partials_of(columns)), 0,
+          1};
+}
 constexpr Need softmax_flash_need(uint64_t columns) { return softmax_need(columns, 4); }
 constexpr Need softmax_flash_v3_need(uint64_t columns) { return softmax_need(columns, 14); }
 constexpr Need softmax_grad_need(uint64_t columns, uint32_t type_size) {
