@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "isa/lane_rules.h"
+
 namespace ascsim::isa {
 namespace {
 
@@ -85,20 +87,14 @@ void Arithmetic::check_shift(const Context& context) {
 
 void Arithmetic::check_overlaps(const abi::Arithmetic& call, Context& context) const {
   if (plan_.repeats == 0) return;
-  if (call.op != Op::copy && dst_.where.block_stride == 0 &&
-      plan_.mask_of(0).end() * dst_.lane_bits > 8 * abi::block_bytes) {
-    context.warn(abi::Fault::bad_parameter, "is given dstBlkStride = 0, for which the chip promises no result");
-  }
+  if (call.op != Op::copy) warn_of_block_stride(context, plan_, dst_);
   for (size_t i = 0; i < tensor_count_; ++i) {
     if (roles_[i] == dst_role) continue;
     const bool accumulates = i == 1 && may_accumulate(call);
     warn_of_overlap(context, plan_, dst_, tensors_[i], roles_[i], accumulates);
   }
-  if (constant_.kind == Kind::element && call.op != Op::copy &&
-      constant_.where.at.address - dst_.where.at.address <
-          lane_access("dst", Mode::write, dst_, plan_).footprint.extent()) {
-    context.warn(abi::Fault::bad_parameter, "reads its scalar from inside dst, for which the chip promises no result");
-  }
+  if (constant_.kind == Kind::element && call.op != Op::copy)
+    warn_of_scalar_inside(context, constant_.where.at, lane_access(dst_role, Mode::write, dst_, plan_));
 }
 
 events::Work Arithmetic::work() const {
@@ -210,7 +206,9 @@ Sequence::Sequence(const abi::Sequence& call, Context& context)
       first_(call.first),
       dst_{call.dst, abi::info(call.type).bits},
       plan_(plan_lanes(context, call.lanes, dst_.lane_bits)),
-      control_(context.registers().convert.control) {}
+      control_(context.registers().convert.control) {
+  warn_of_block_stride(context, plan_, dst_);
+}
 
 void Sequence::declare(events::Declaration& out) const {
   out.flow = Flow::fill;

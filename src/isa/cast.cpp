@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 
+#include "isa/lane_rules.h"
 #include "isa/simd.h"
 #include "numeric/formats.h"
 #include "numeric/integers.h"
@@ -120,9 +121,13 @@ VectorCast::VectorCast(const abi::VectorCast& cast, Context& context)
   for (const abi::Type type : {cast.to, cast.from}) {
     if (abi::info(type).bits == 4) check_whole_bytes(plan_, type);
   }
-  // Narrowing in place is common, and safe: the results trail behind what has been read.
-  if (dst_.lane_bits < sources_[0].lane_bits) return;
-  warn_of_overlap(context, plan_, dst_, sources_[0], "src", false);
+  warn_of_block_stride(context, plan_, dst_);
+  if (dst_.lane_bits >= sources_[0].lane_bits) {
+    warn_of_overlap(context, plan_, dst_, sources_[0], "src", false);
+    return;
+  }
+  warn_unless_trailing(context, plan_, dst_, sources_[0], source_count_ == 1 ? "src" : "src0");
+  if (source_count_ == 2) warn_unless_trailing(context, plan_, dst_, sources_[1], "src1");
 }
 
 void VectorCast::declare(events::Declaration& out) const {

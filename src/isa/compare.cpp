@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "isa/compare_loops.h"
+#include "isa/lane_rules.h"
 
 namespace ascsim::isa {
 namespace {
@@ -93,6 +94,10 @@ LanePlan plan_compare(const abi::VectorCompare& compare, Context& context) {
 
 bool is_tensor(const Choice& source) { return source.kind == Choice::Kind::tensor; }
 
+events::Access result_access(const abi::VectorCompare& compare, const LanePlan& plan) {
+  return {"dst", Mode::write, compare.dst, {.run_bytes = uint64_t{plan.repeats} * plan.per_repeat / 8, .lane_bits = 1}};
+}
+
 }  // namespace
 
 VectorCompare::VectorCompare(const abi::VectorCompare& compare, Context& context)
@@ -107,15 +112,14 @@ VectorCompare::VectorCompare(const abi::VectorCompare& compare, Context& context
     fail(abi::Fault::bad_parameter, "is given CMPMODE::{}, and for {} {} has only CMPMODE::EQ", names[relation],
          abi::info(compare.type).name, context.architecture().name);
   }
+  for (const Choice* source : {&compare.src0, &compare.src1}) {
+    if (source->kind == Choice::Kind::element)
+      warn_of_scalar_inside(context, source->where.at, result_access(compare, plan_));
+  }
 }
 
 void VectorCompare::declare(events::Declaration& out) const {
-  if (!compare_.to_register) {
-    out.accesses.push_back({"dst",
-                            Mode::write,
-                            compare_.dst,
-                            {.run_bytes = uint64_t{plan_.repeats} * plan_.per_repeat / 8, .lane_bits = 1}});
-  }
+  if (!compare_.to_register) out.accesses.push_back(result_access(compare_, plan_));
   declare_source(out, "src0", compare_.src0, compare_.type, plan_);
   declare_source(out, "src1", compare_.src1, compare_.type, plan_);
 }
@@ -157,8 +161,14 @@ VectorSelect::VectorSelect(const abi::VectorSelect& select, Context& context)
          with_scalar ? "a scalar, which needs SELMODE::VSEL_TENSOR_SCALAR_MODE"
                      : "two tensors, and SELMODE::VSEL_TENSOR_SCALAR_MODE needs a tensor and a scalar");
   }
-  if (is_tensor(select.src0)) warn_of_overlap(context, plan_, dst_, {select.src0.where, dst_.lane_bits}, "src0", false);
-  if (is_tensor(select.src1)) warn_of_overlap(context, plan_, dst_, {select.src1.where, dst_.lane_bits}, "src1", false);
+  warn_of_block_stride(context, plan_, dst_);
+  const auto check_overlap = [&](const Choice& source, const char* role) {
+    if (is_tensor(source)) warn_of_overlap(context, plan_, dst_, {source.where, dst_.lane_bits}, role, false);
+    if (source.kind == Choice::Kind::element)
+      warn_of_scalar_inside(context, source.where.at, lane_access("dst", Mode::write, dst_, plan_));
+  };
+  check_overlap(select.src0, "src0");
+  check_overlap(select.src1, "src1");
 }
 
 events::Access VectorSelect::bits_access(const abi::Operand& bits) const {

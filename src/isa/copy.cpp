@@ -135,6 +135,27 @@ void plan_strides(const abi::BurstCopy& copy, Context& context, Transfer& transf
   transfer.dst.run_stride = copy.dst_gap;
 }
 
+// On most paths an empty copy is documented to do nothing. The pages of these start their ranges at 1.
+void warn_of_empty(const abi::BurstCopy& copy, Context& context, const Transfer& transfer) {
+  if (copy.form == Form::count || !transfer.touches_cube()) return;
+  const bool between_cores = transfer.src.at.space == abi::Space::ub || transfer.dst.at.space == abi::Space::ub0 ||
+                             transfer.dst.at.space == abi::Space::ub1;
+  if (!between_cores) return;
+  context.warn(abi::Fault::bad_parameter,
+               fmt::format("is given {} = 0, which the chip does not promise to skip between L1 and the Unified Buffer",
+                           copy.bursts == 0 ? "blockCount" : "blockLen"));
+}
+
+// The chip moves block after block, so a dst that lies ahead in src overwrites what is still to be read.
+void warn_of_overrun_source(Context& context, const Transfer& transfer) {
+  const uint64_t ahead = transfer.dst.at.address - transfer.src.at.address;
+  if (transfer.src.at.space != transfer.dst.at.space || ahead == 0 || ahead >= transfer.run_bytes) return;
+  context.warn(abi::Fault::bad_parameter,
+               fmt::format("is given a dst that starts {} bytes into src; the chip may overwrite bytes before it reads "
+                           "them",
+                           ahead));
+}
+
 void check_loop(int number, const abi::CopyLoop& loop, bool inward) {
   const auto check = [&](const char* field, uint64_t value, int64_t most, uint32_t unit) {
     if (value <= static_cast<uint64_t>(most) && value % unit == 0) return;
@@ -180,11 +201,19 @@ void lower(const abi::BurstCopy& copy, Context& context, const TransferSink& emi
   } else {
     plan_bytes(copy, context, transfer);
   }
-  if (transfer.runs == 0 || transfer.run_bytes == 0) return;
+  if (transfer.runs == 0 || transfer.run_bytes == 0) return warn_of_empty(copy, context, transfer);
+  warn_of_overrun_source(context, transfer);
 
   const CopyRegisters& registers = context.registers().copy;
   const CopyLoops& loops = transfer.inward() ? registers.inward : registers.outward;
   if (loops.on() && transfer.pipe() != abi::Pipe::v && !transfer.touches_cube()) {
+    if (const uint64_t off = (transfer.inward() ? transfer.src : transfer.dst).at.address % block_bytes; off != 0) {
+      context.warn(
+          abi::Fault::misaligned,
+          fmt::format("starts {} bytes off a 32-byte boundary in Global Memory, for which loop mode promises no "
+                      "result",
+                      off));
+    }
     emit_loops(transfer, loops, emit);
   } else {
     emit(transfer);

@@ -85,7 +85,15 @@ void check_repeatable(const abi::MergeSort& call) {
 
 }  // namespace
 
-Sort32::Sort32(const abi::Sort32& call, Context& context) : call_(call) { check_repeats(context, call.repeats); }
+Sort32::Sort32(const abi::Sort32& call, Context& context) : call_(call) {
+  check_repeats(context, call.repeats);
+  const uint64_t count = uint64_t{sort_lanes} * call.repeats;
+  const ByteRange records{call.dst.address, count * sizeof(Record)};
+  if (records.overlaps({call.scores.address, count * abi::info(call.type).bits / 8}) ||
+      records.overlaps({call.indices.address, count * sizeof(uint32_t)})) {
+    context.warn(abi::Fault::bad_parameter, "is given a dst that overlaps a source, which the chip does not promise");
+  }
+}
 
 void Sort32::declare(events::Declaration& out) const {
   out.work = events::Work::sorting;

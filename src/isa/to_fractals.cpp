@@ -77,8 +77,8 @@ void require_path(const abi::FractalCopy& copy, Context& context) {
     fail(abi::Fault::bad_parameter, "cannot change the layout on the way from {} to {}", events::name(from),
          events::name(to));
   }
-  if (copy.small_c0 && (from != Space::gm || to != Space::l1))
-    fail(abi::Fault::bad_parameter, "takes enableSmallC0 only from Global Memory to L1");
+  if (copy.small_c0 && from != Space::gm)
+    fail(abi::Fault::bad_parameter, "takes enableSmallC0 only from Global Memory");
   if (from == Space::ub) {
     require_range("ndNum", static_cast<int64_t>(copy.matrices), 1, 1);
     require_range("nValue", static_cast<int64_t>(copy.rows), 1, 16384);

@@ -80,6 +80,12 @@ Transpose::Transpose(const abi::Transpose& call, Context& context) : call_(call)
       context.warn(abi::Fault::bad_parameter,
                    fmt::format("is given hSize = {} and wSize = {}, and transposes 16 by 16", call.h, call.w));
     }
+    if (call.dst.address != call.src.address &&
+        ByteRange{call.dst.address, bytes()}.overlaps({call.src.address, bytes()})) {
+      context.warn(abi::Fault::bad_parameter,
+                   "is given src and dst that partly overlap; the chip promises a result only if they coincide or lie "
+                   "apart");
+    }
     return;
   }
   const int64_t plane = int64_t{call.h} * call.w;

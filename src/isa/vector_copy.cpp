@@ -3,6 +3,8 @@
 
 #include <cstring>
 
+#include "isa/lane_rules.h"
+
 namespace ascsim::isa {
 namespace {
 
@@ -25,6 +27,7 @@ VectorCopy::VectorCopy(const abi::VectorCopy& copy, Context& context)
       src_{copy.src, dst_.lane_bits},
       plan_(plan_lanes(context, copy.lanes, dst_.lane_bits)) {
   check_strides(copy);
+  warn_unless_trailing(context, plan_, dst_, src_, "src");
 }
 
 void VectorCopy::declare(events::Declaration& out) const {

@@ -22,6 +22,33 @@ uint32_t usable_ub(const Core& core) {
   return core.architecture().usable_ub((flags & abi::no_api_reserve) == 0, (flags & abi::no_stack_reserve) == 0);
 }
 
+// Adds a note for each of an arena's pieces in one memory.
+void list(const auto& pieces, abi::Space space, std::vector<report::Note>& notes) {
+  for (const auto& piece : pieces) {
+    if (piece.space != space) continue;
+    notes.push_back({location(piece.site),
+                     fmt::format("{} are taken here, from address {}", amount(piece.count, piece.bytes), piece.begin)});
+  }
+}
+
+struct Request {
+  abi::Space space;
+  uint32_t count;
+  uint64_t bytes;  // of each buffer
+  uint64_t address;
+};
+
+// The message for a request that does not fit in [begin, end). Adds its advice to `notes`.
+std::string shortage(const Request& request, bool of_pool, uint64_t begin, uint64_t end,
+                     std::vector<report::Note>& notes) {
+  const uint64_t left = end - std::min(end, request.address);
+  notes.push_back(
+      {{},
+       fmt::format("use {} bytes fewer: take smaller tiles, or reuse buffers", request.count * request.bytes - left)});
+  return fmt::format("needs {} of {}, and {} of {} {} are left", amount(request.count, request.bytes),
+                     name(request.space), left, of_pool ? "the pool's" : "its", end - begin);
+}
+
 }  // namespace
 
 uint32_t room_beside_threads(const Core& core) { return usable_ub(core) - core.architecture().simt.data_cache; }
@@ -58,8 +85,24 @@ abi::Buffer Arena::containing(abi::Space space, uint64_t address) const {
 
 abi::Buffer Arena::take(Core& core, abi::Space space, uint32_t count, uint64_t bytes) {
   require_space(core, space);
-  if (!is_pool()) core.buffers().arrays().share(core, space);
-  return append(core, space, count, bytes);
+  if (is_pool()) return append(core, space, count, bytes);
+  core.buffers().arrays().share(core, space);
+  const uint32_t begin = first_free(core, space), capacity = core.capacity(space);
+  const uint64_t each = whole_blocks(bytes), reach = begin + count * each;
+  const bool excess = space == abi::Space::ub && capacity != 0 && reach > capacity && reach <= INT32_MAX;
+  if (!excess || (core.kernel().flags & abi::starts_threads) != 0) return append(core, space, count, bytes);
+
+  // The chip's allocators only add up addresses, so the core runs on until an access leaves the memory.
+  if (begin <= capacity) {
+    std::vector<report::Note> notes;
+    list(core.buffers().arrays().arena().pieces_, space, notes);
+    list(pieces_, space, notes);
+    std::string message = shortage({space, count, each, begin}, false, 0, address_limit(core, space), notes);
+    notes.push_back({{}, "the kernel runs on, as on the chip, until an access reaches past the end of the memory"});
+    core.complain(report::Severity::error, report::Kind::capacity, std::move(message), std::move(notes));
+  }
+  pieces_.push_back({space, begin, count, static_cast<uint32_t>(each), core.site()});
+  return {begin, static_cast<uint32_t>(begin + each), core.site()};
 }
 
 abi::Buffer Arena::append(Core& core, abi::Space space, uint32_t count, uint64_t bytes, uint32_t alignment) {
@@ -94,22 +137,13 @@ void Arena::rewind(abi::Space space, uint32_t address) {
 }
 
 void Arena::overflow(Core& core, abi::Space space, uint32_t count, uint64_t bytes, uint64_t end) const {
+  const Arena& arrays = core.buffers().arrays().arena();
   std::vector<report::Note> notes;
   if (is_pool()) notes.push_back({location(bounds_.site), "the pool is set up here"});
-  const Arena& arrays = core.buffers().arrays().arena();
-  std::vector<Piece> taken = is_pool() || this == &arrays ? std::vector<Piece>() : arrays.pieces_;
-  taken.insert(taken.end(), pieces_.begin(), pieces_.end());
-  for (const Piece& piece : taken) {
-    if (piece.space != space) continue;
-    notes.push_back({location(piece.site),
-                     fmt::format("{} are taken here, from address {}", amount(piece.count, piece.bytes), piece.begin)});
-  }
-  const uint64_t left = end - std::min<uint64_t>(end, first_free(core, space));
-  notes.push_back({{}, fmt::format("use {} bytes fewer: take smaller tiles, or reuse buffers", count * bytes - left)});
-  core.fail(abi::Fault::capacity,
-            fmt::format("needs {} of {}, and {} of {} {} are left", amount(count, bytes), name(space), left,
-                        is_pool() ? "the pool's" : "its", end - bounds_.begin),
-            std::move(notes));
+  if (!is_pool() && this != &arrays) list(arrays.pieces_, space, notes);
+  list(pieces_, space, notes);
+  std::string message = shortage({space, count, bytes, first_free(core, space)}, is_pool(), bounds_.begin, end, notes);
+  core.fail(abi::Fault::capacity, std::move(message), std::move(notes));
 }
 
 }  // namespace ascsim::machine

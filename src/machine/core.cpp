@@ -280,7 +280,9 @@ bool Core::on_tensors(const events::Declaration& declaration) {
                                           [](const events::Access& access) { return access.space != Space::gm; });
   if (first == declaration.accesses.end()) return true;
   const abi::Site* allocated = first->operand.buffer.site;
-  return allocated != nullptr && !buffers_.arrays().declared_at(allocated);
+  // Its page recommends lists of tensors' addresses, and the vendor's own operators put no barrier around those.
+  if (allocated == nullptr) return std::strcmp(site_->call, "TransDataTo5HD") == 0;
+  return !buffers_.arrays().declared_at(allocated);
 }
 
 void Core::defer(Pipe pipe, const events::Declaration& declaration, std::function<void()> work) {

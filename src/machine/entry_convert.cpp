@@ -7,6 +7,7 @@
 #include "isa/cast.h"
 #include "isa/small_conversions.h"
 #include "machine/core.h"
+#include "machine/wrappers.h"
 
 namespace ascsim {
 namespace {
@@ -21,8 +22,14 @@ isa::ConvertRegisters& registers(const abi::Site* site) { return machine::Core::
 
 }  // namespace
 
-void abi::issue(const VectorCast& cast, const Site* site) { machine::issue<isa::VectorCast>(cast, site); }
-void abi::issue(const Quantize& quantize, const Site* site) { machine::issue<isa::Quantize>(quantize, site); }
+void abi::issue(const VectorCast& cast, const Site* site) {
+  machine::Core& core = machine::Core::enter(site);
+  if (cast.op == CastOp::add_scale_relu) machine::check_reserve(core);
+  machine::check_wrapper(core, cast.lanes);
+  core.issue(isa::VectorCast(cast, core));
+}
+
+void abi::issue(const Quantize& quantize, const Site* site) { machine::issue_wrapped<isa::Quantize>(quantize, site); }
 void abi::issue(const SetQuantizationTable& set, const Site* site) {
   machine::issue<isa::SetQuantizationTable>(set, site);
 }

@@ -7,6 +7,7 @@
 #include "isa/to_fractals.h"
 #include "isa/vector_copy.h"
 #include "machine/core.h"
+#include "machine/wrappers.h"
 
 namespace ascsim {
 namespace {
@@ -90,6 +91,7 @@ void abi::issue(const StagedFill& stage, const Site* site) { machine::issue<isa:
 
 void abi::issue(const VectorCopy& copy, const Site* site) {
   Core& core = Core::enter(site);
+  machine::check_wrapper(core, copy.lanes);
   if (isa::counts_each_repeat(copy, core)) {
     issue_transfers(copy, core);
   } else {

@@ -1,11 +1,14 @@
 // The entry points of the reductions.
 #include "isa/reduce.h"
 #include "machine/core.h"
+#include "machine/wrappers.h"
 
 namespace ascsim {
 
-void abi::issue(const ReduceGroups& reduce, const Site* site) { machine::issue<isa::ReduceGroups>(reduce, site); }
-void abi::issue(const ReduceAll& reduce, const Site* site) { machine::issue<isa::ReduceAll>(reduce, site); }
+void abi::issue(const ReduceGroups& reduce, const Site* site) {
+  machine::issue_wrapped<isa::ReduceGroups>(reduce, site);
+}
+void abi::issue(const ReduceAll& reduce, const Site* site) { machine::issue_wrapped<isa::ReduceAll>(reduce, site); }
 
 abi::ReduceResult abi::read_sum_register(Type type, const Site* site) {
   machine::Core& core = machine::Core::enter(site);

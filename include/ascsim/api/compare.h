@@ -217,7 +217,9 @@ __aicore__ inline void Select(const LocalTensor<T>& dst, const LocalTensor<U>& s
                               SELMODE selMode, ascsim::api::Mask mask, uint8_t repeatTime,
                               const BinaryRepeatParams& repeatParams) {
   namespace choices = ascsim::api::choices;
-  const choices::ByRepeats<isSetMask> form(mask, repeatTime, repeatParams);
+  // Documented for dav-2201: isSetMask has no effect.
+  constexpr bool sets_mask = isSetMask || ascsim::api::arch == 2201;
+  const choices::ByRepeats<sets_mask> form(mask, repeatTime, repeatParams);
   choices::select_by(selMask, choices::selection<choices::Sources<A, B, config.scalarTensorIndex, Spelled>>(
                                   form, dst, src0, src1, selMode));
 }
