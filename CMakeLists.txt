@@ -5,6 +5,7 @@ project(ascsim VERSION 0.1.0 LANGUAGES C CXX
 
 option(ASCSIM_TESTS "Build the tests and the benchmark" ON)
 option(ASCSIM_PYTHON_PACKAGE "Build the Python package, which the tests also do" OFF)
+option(ASCSIM_FUZZ "Build only the fuzz targets; see scripts/fuzz.sh" OFF)
 set(ASCSIM_SANITIZE "" CACHE STRING "Sanitizers for the library and the unit tests, as -fsanitize= takes them")
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^22\\.")
@@ -30,6 +31,11 @@ endif()
 # The build folder has the layout of an installation: bin/, include/, lib/.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+if(ASCSIM_FUZZ)
+  add_subdirectory(tests/fuzz)
+  return()
+endif()
 
 enable_testing()
 add_subdirectory(src)

@@ -24,8 +24,9 @@ for group in "$@"; do
     bench) packages+=(oclgrind pocl-opencl-icd) ;;
     lint) packages+=(clang-format-22 clang-tidy-22 git) ;;
     sanitize) packages+=(libclang-rt-22-dev llvm-22) ;;
+    fuzz) packages+=(libclang-rt-22-dev lld-22 llvm-22) ;;
     aarch64) packages+=(lld-22 qemu-user) ;;
-    *) fail 2 "unknown group '$group'; the groups are python, package, test, lint, bench, sanitize and aarch64" ;;
+    *) fail 2 "unknown group '$group'; the groups are python, package, test, lint, bench, sanitize, fuzz and aarch64" ;;
   esac
   # Debian installs pytest, NumPy and PyTorch for its own Python only.
   if [[ $group =~ ^(python|package|test)$ ]]; then python=/usr/bin/python3; fi

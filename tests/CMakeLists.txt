@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 add_subdirectory(unit)
+add_subdirectory(fuzz)
 
 # Tests through the public API: one program for each file and chip, and one for each comment `// Variant NAME: FLAGS`.
 # A comment `// arch: dav-3510` leaves the other chip out, and `// flags: --enable-simt` adds that flag.
