@@ -236,6 +236,7 @@ void IndexedMove::execute(Context& context) const {
 
 GatherMask::GatherMask(const abi::GatherMask& call, Context& context)
     : call_(call), lanes_(call.counted ? call.count : abi::repeat_bytes / call.element_bytes) {
+  require_range("repeatTimes", call.repeats, 0, UINT16_MAX);
   if (call.built_in) require_range("src1Pattern", call.built_in_pattern, 1, 7);
   if (lanes_ == 0) context.warn(abi::Fault::bad_parameter, "is given mask = 0 in counter mode, which takes 1 or more");
   if (call.resets_mask) context.registers().mask = {};
@@ -250,8 +251,11 @@ uint64_t GatherMask::word(const std::byte* pattern, uint64_t index) const {
 }
 
 GatherMask::Selection GatherMask::select(const std::byte* pattern) const {
+  // A built-in pattern has the same words throughout, and a wild count is seen here before the bounds refuse it.
+  const uint64_t skipped = pattern == nullptr && lanes_ >= 64 ? lanes_ / 64 - 1 : 0;
   Selection selection;
-  for (uint64_t index = 0; 64 * index < lanes_; ++index) {
+  if (skipped != 0) selection.kept = skipped * std::popcount(word(nullptr, 0));
+  for (uint64_t index = skipped; 64 * index < lanes_; ++index) {
     const uint64_t bits = word(pattern, index);
     selection.kept += std::popcount(bits);
     if (bits != 0) selection.end = 64 * index + std::bit_width(bits);

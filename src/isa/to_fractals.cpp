@@ -163,6 +163,9 @@ void lower_to_fractals(const abi::FractalCopy& copy, Context& context, const Mat
   require_path(copy, context);
   require_limits(copy, matrix, context);
   if (copy.rows == 0 || copy.columns == 0) return;
+  // A stride that is not used may be anything, and the loops would step their pointers by it.
+  if ((copy.by_columns ? copy.columns : copy.rows) == 1) matrix.src_stride = 0;
+  if (matrix.pieces() == 1) matrix.piece_stride = 0;
   for (uint64_t i = 0; i < copy.matrices; ++i) {
     emit(matrix);
     matrix.ends.dst.address += copy.nz_matrix_stride * element;

@@ -139,7 +139,9 @@ void Transpose::execute(Context& context) const {
   std::memset(context.at(call_.scratch), 0xFF, scratch_bytes_);
 }
 
-TransposeBlocks::TransposeBlocks(const abi::TransposeBlocks& call, Context& /*context*/) : call_(call) {}
+TransposeBlocks::TransposeBlocks(const abi::TransposeBlocks& call, Context& /*context*/) : call_(call) {
+  require_range("repeatTimes", call.repeats, 0, UINT8_MAX);
+}
 
 events::Access TransposeBlocks::access(Mode mode, abi::Operand entry) const {
   const bool writes = mode == Mode::write;
