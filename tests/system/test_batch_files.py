@@ -182,6 +182,7 @@ BAD_LINES = {
     b'{"id": "\xcb\xe3", "kernel": "k.asc"}': "not UTF-8",
     b'{"id": "\\ud800", "kernel": "k.asc"}': "not UTF-8",
     b'{"id": "first", "kernel": "k.asc"}': "line 2 already has the id first",
+    b'{"id": "a", "kernel": "k.asc", "attributes": {"n": ' + b"[" * 600 + b"]" * 600 + b"}}": "limit is 64 levels",
     b"[" * 100000: "nested too deeply",
     b" " * 3000000 + b"{}": "more than 1048576 characters",
 }
@@ -194,6 +195,16 @@ def test_each_bad_line_is_named_and_the_rest_run(ascsim):
     for number, (line, cause) in enumerate(zip(lines, BAD_LINES.values(), strict=False), 3):
         assert line.startswith(f"m.jsonl:{number}: not-judged: ") and cause in line
     assert lines[-1].startswith(f"ascsim: 2 pass, {len(BAD_LINES)} not-judged;")
+
+
+def test_a_result_that_is_nested_too_deeply_counts_as_damaged(ascsim):
+    def record(levels):
+        nest = "[" * (levels - 3) + "]" * (levels - 3)
+        return f'{{"id": "{levels}", "verdict": "pass", "findings": [{{"a": {nest}}}]}}\n'
+
+    header = '{"format": "ascsim batch results", "version": 1}\n'
+    results = ascsim.write("r.jsonl", header + "".join(map(record, [100000, 65, 64])))
+    assert [record.id for record in batch.read(results)] == ["64"]
 
 
 def test_a_mark_line_ends_and_blank_lines_change_nothing(ascsim):

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import msgspec
 
 from ..errors import Error, UsageError
-from .records import Record
+from .records import Record, load_line
 
 VERSION = 1
 FORMAT = "ascsim batch results"
@@ -129,13 +129,13 @@ def _line(fields: dict[str, Any]) -> bytes:
 
 
 def _record(line: bytes) -> Record:
-    return msgspec.convert(json.loads(line), Record)
+    return msgspec.convert(load_line(line), Record)
 
 
 def _header(file: BinaryIO, path: object) -> dict[str, Any]:
     file.seek(0)
     try:
-        header = json.loads(file.readline(1 << 16))
+        header = load_line(file.readline(1 << 16))
     except ValueError:
         header = None
     if not isinstance(header, dict) or header.get("format") != FORMAT:

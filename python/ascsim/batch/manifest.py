@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from ..errors import UsageError
 from .options import NO_REPORT
+from .records import load_line
 
 VERSION = 1
 LONGEST_LINE = 1 << 20  # characters
@@ -168,14 +169,12 @@ def _parse(text: str) -> Any:
         raise ValueError(f"the line has more than {LONGEST_LINE} characters")
     try:
         text.encode()
-        value = json.loads(text, object_pairs_hook=_unique)
+        value = load_line(text, object_pairs_hook=_unique)
         json.dumps(value, ensure_ascii=False).encode()  # an escape may stand for half a character
     except UnicodeError:
         raise ValueError("the line is not UTF-8") from None
     except json.JSONDecodeError as error:
         raise ValueError(f"the line is not JSON: {error.msg.removesuffix(' at')} at column {error.colno}") from None
-    except RecursionError:
-        raise ValueError("the line is nested too deeply") from None
     return value
 
 

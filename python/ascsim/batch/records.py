@@ -1,14 +1,17 @@
 """What a batch says of a case, and of all its cases."""
 
+import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 # Control characters but tab and line feed, and all else that XML cannot hold.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+DEEPEST = 64  # levels of JSON; whatever walks a value does so by recursion
 
 
 class Verdict(str, Enum):
@@ -70,6 +73,22 @@ class Summary:
 
 def printable(text: str) -> str:
     return UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def load_line(line: str | bytes, **options: Any) -> Any:
+    """A line of a manifest or of results. Raises `ValueError`."""
+    try:
+        level = [value := json.loads(line, **options)]
+        for _ in range(DEEPEST + 1):
+            nested = [
+                each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
+            ]
+            if not nested:
+                return value
+            level = list(chain.from_iterable(nested))
+    except RecursionError:
+        pass
+    raise ValueError(f"the line is nested too deeply: the limit is {DEEPEST} levels")
 
 
 class Excerpt:
