@@ -237,6 +237,8 @@ int main(int argc, char** argv) {
     return cli::dispatch(std::filesystem::path(argv[0]).filename(), {argv + 1, argv + argc});
   } catch (const Refusal& error) {
     return cli::complain(error.status(), error.what());
+  } catch (const std::bad_alloc&) {
+    return cli::complain(exit_status::usage, "the host has no more memory");
   } catch (const std::exception& error) {
     return cli::complain(exit_status::failed, error.what());
   }

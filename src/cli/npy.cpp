@@ -16,6 +16,23 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr size_t longest_header = 10000;  // as in NumPy
 
+// One entry of the header.
+class Field {
+ public:
+  Field(const char* key, const char* value) : key_(key), pattern_(fmt::format(R"(['"]{}['"]\s*:\s*{})", key, value)) {}
+
+  [[nodiscard]] std::smatch find(const std::string& header, const std::string& name) const {
+    std::smatch match;
+    if (!std::regex_search(header, match, pattern_))
+      refuse_use("{} does not hold a plain array of numbers: its header has no usable '{}'", name, key_);
+    return match;
+  }
+
+ private:
+  const char* key_;
+  std::regex pattern_;
+};
+
 std::string in_c_order(const std::string& data, const session::Shape& shape, size_t size) {
   std::vector<size_t> strides(shape.size(), size);
   for (size_t axis = 1; axis < shape.size(); ++axis) strides[axis] = strides[axis - 1] * shape[axis - 1];
@@ -58,13 +75,10 @@ Array read_npy(std::string contents, const std::string& name) {
     refuse_use("{} does not start as a .npy file does{}", name,
                contents.starts_with("PK") ? "; it may be an archive from numpy.savez" : "");
   const std::string header = take_header(contents, name);
-  const auto field = [&](const char* key, const char* value) {
-    std::smatch match;
-    if (!std::regex_search(header, match, std::regex(fmt::format(R"(['"]{}['"]\s*:\s*{})", key, value))))
-      refuse_use("{} does not hold a plain array of numbers: its header has no usable '{}'", name, key);
-    return match;
-  };
-  const std::smatch element = field("descr", R"(['"]([<>|=]?)([a-zA-Z])(\d{1,2})['"])");
+  static const Field descr("descr", R"(['"]([<>|=]?)([a-zA-Z])(\d{1,2})['"])");
+  static const Field shape("shape", R"(\(((?:\s*\d{1,18}L?\s*[,)]){0,64}\s*\)?))");
+  static const Field fortran_order("fortran_order", "(True|False)");
+  const std::smatch element = descr.find(header, name);
   const char letter = element.str(2).front();
   const size_t size = std::stoul(element[3]);
   Array array{.bits = static_cast<int>(8 * size)};
@@ -76,8 +90,8 @@ Array read_npy(std::string contents, const std::string& name) {
   if (array.type == nullptr && !unnamed)
     refuse_use("{} holds elements of the type '{}{}', which no operator takes", name, letter, size);
 
-  const std::string dims = field("shape", R"(\(((?:\s*\d{1,18}L?\s*[,)]){0,64}\s*\)?))")[1];
-  const std::regex digits(R"(\d+)");
+  const std::string dims = shape.find(header, name)[1];
+  static const std::regex digits(R"(\d+)");
   for (auto dim = std::sregex_iterator(dims.begin(), dims.end(), digits); dim != std::sregex_iterator(); ++dim)
     array.shape.push_back(std::stoll(dim->str()));
   const uint64_t bytes = session::count_of(array.shape) * size;
@@ -89,8 +103,8 @@ Array read_npy(std::string contents, const std::string& name) {
   const size_t number = letter == 'c' ? size / 2 : size;
   for (size_t at = 0; element[1] == ">" && at < bytes; at += number)
     std::reverse(&contents[at], &contents[at + number]);
-  array.data = field("fortran_order", "(True|False)")[1] == "True" ? in_c_order(contents, array.shape, size)
-                                                                   : std::move(contents);
+  array.data =
+      fortran_order.find(header, name)[1] == "True" ? in_c_order(contents, array.shape, size) : std::move(contents);
   return array;
 }
 

@@ -66,6 +66,9 @@ bool names_npy(const std::string& file) { return llvm::StringRef(file).ends_with
 // Returns the data, and completes the entry from the file's header.
 std::string load(Json& entry) {
   const std::string file = entry["label"];
+  // A pipe ends, and /dev/zero never does.
+  if (std::error_code ignored; fs::is_character_file(file, ignored) && file != "/dev/null")
+    refuse_use("cannot read {}: it is a device", file);
   std::string contents;
   try {
     contents = compiler::read_file(file);

@@ -8,6 +8,7 @@
 
 #include "report/compiler_form.h"
 #include "report/profile/format.h"
+#include "report/profile/profile.h"
 #include "report/spelling.h"
 #include "status/refusal.h"
 
@@ -15,7 +16,8 @@ namespace ascsim::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
+// The ordered kind copies values by recursion as it reads, and searches its keys one by one.
+using Json = nlohmann::json;
 using report::printable;
 
 constexpr uintmax_t most_megabytes = 256;
@@ -40,10 +42,14 @@ Json parse(const fs::path& file, const std::string& shown) {
   }
 }
 
+uint64_t count_at(const Json& object, const char* key) {
+  return object.at(key).get_ref<const Json::number_unsigned_t&>();
+}
+
 void check_format(const Json& summary, const std::string& shown) {
   const bool ours = summary.contains("format") && summary["format"] == report::profile_format;
   if (!ours) refuse_use("{} is not the {} of an ascsim profile", shown, report::summary_file);
-  if (const int64_t version = summary.at("version"); version != report::profile_version) {
+  if (const uint64_t version = count_at(summary, "version"); version != report::profile_version) {
     refuse_use("{} has version {}, and this ascsim reads version {}{}", shown, version, report::profile_version,
                version > report::profile_version ? "; use a newer ascsim" : "");
   }
@@ -60,11 +66,17 @@ SavedLaunch read_launch(const Json& entry) {
   if (!launch.has_pipes) return launch;
   for (const char* kind : {"cube", "vector"}) {
     if (!entry.contains(kind)) continue;
-    for (const auto& pipe : entry[kind].at("pipes").items())
-      launch.pipes.push_back({fmt::format("{} core: {}", kind, printable(pipe.key())), pipe.value().at("busy_us")});
+    const Json& pipes = entry[kind].at("pipes");
+    for (size_t index = 0; index < report::pipe_count; ++index) {
+      const std::string pipe(name(static_cast<report::Pipe>(index)));
+      if (pipes.contains(pipe))
+        launch.pipes.push_back({fmt::format("{} core: {}", kind, pipe), pipes[pipe].at("busy_us")});
+    }
   }
   for (const Json& advice : list_at(entry, "advice")) {
-    const std::string place = advice.at("file").is_null() ? "" : report::prefix({advice["file"], advice.at("line")});
+    const std::string place = advice.at("file").is_null()
+                                  ? ""
+                                  : report::prefix({advice["file"], static_cast<uint32_t>(count_at(advice, "line"))});
     launch.advice.push_back({text_at(advice, "kind"), place, text_at(advice, "message"), advice.at("gain_us")});
   }
   return launch;
@@ -86,7 +98,7 @@ SavedProfile read_summary(const std::string& path) {
       if (is_new) profile.kernels.push_back({position->first});
       profile.kernels[position->second].launches.push_back(read_launch(entry));
     }
-    profile.unlisted = summary.at("launches").get<int64_t>() - std::ssize(list_at(summary, "kernels"));
+    profile.unlisted = static_cast<int64_t>(count_at(summary, "launches") - list_at(summary, "kernels").size());
     return profile;
   } catch (const Json::exception& error) {
     refuse_use("{} is damaged: {}", shown, cause_of(error));

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "events/recorder.h"
+#include "machine/exhaustion.h"
 #include "machine/run.h"
 #include "machine/threads.h"
 #include "machine/vector_function.h"
@@ -17,6 +18,9 @@ using abi::Fault;
 using abi::Pipe;
 using abi::Space;
 using Kind = events::Signal::Kind;
+
+// Of what one core prints in one block. A loop that never ends would otherwise fill the host's memory.
+constexpr size_t most_output = size_t{4} << 20;
 
 // Unwinds a core's device code. Its findings are already recorded.
 struct Stop {};
@@ -155,6 +159,15 @@ void Core::run_block() {
     faulted_ = true;
   } catch (const Stop&) {
     faulted_ = true;
+  } catch (const std::bad_alloc&) {
+    end_for_lack_of("memory");
+  }
+  if (output_.size() > most_output) {
+    output_.resize(most_output);
+    output_.back() = '\n';
+    findings_.push_back(
+        {report::Severity::warning, report::Kind::capacity, location(kernel().site),
+         fmt::format("the kernel prints more than {} MB on one core, and the rest is left out", most_output >> 20)});
   }
   if (threads_ != nullptr) threads_->abandon();
   if (checking()) observer()->on_end(!faulted_);
@@ -164,6 +177,7 @@ void Core::run_block() {
 
 void Core::suspend(State why) {
   state_ = why;
+  if (output_.size() > most_output) output_.resize(most_output + 1);  // the last byte says that there was more
   in_thread() ? threads_->suspend_core() : fiber_.suspend();
   if (run_->stopping()) {
     if (std::optional<report::Finding> finding = run_->epitaph(*this)) record(std::move(*finding));

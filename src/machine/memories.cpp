@@ -27,10 +27,13 @@ std::string_view verb(const Access& access) { return events::verb(access.mode); 
 // " (dst)" for an instruction's operand, and nothing for a scalar access.
 std::string role(const Access& access) { return *access.role == '\0' ? "" : fmt::format(" ({})", access.role); }
 
+// A wild address may have any 64 bits, so distances from it need more.
+using Distance = __int128;
+
 // Where [begin, end) leaves something of `size` bytes, with both counted from its start.
-std::string overrun(int64_t begin, int64_t end, uint64_t size) {
+std::string overrun(Distance begin, Distance end, uint64_t size) {
   if (begin < 0) return fmt::format("{} bytes before the start", -begin);
-  return fmt::format("{} bytes past the end", end - static_cast<int64_t>(size));
+  return fmt::format("{} bytes past the end", end - size);
 }
 
 // Instructions pad what they put here to whole fractals, or squares of them, and kernels often declare less.
@@ -167,7 +170,7 @@ Violation Memories::global_violation(const Access& access) {
               null ? "check the kernel's arguments, and that each GlobalTensor had SetGlobalBuffer called on it"
                    : "a kernel can reach only live memory from aclrtMalloc: no host memory, and nothing freed"}}};
   }
-  const int64_t end = begin + static_cast<int64_t>(extent);
+  const Distance end = Distance{begin} + extent;
   if (begin >= 0 && end <= size)
     return {Effect::stops, Kind::out_of_bounds, fmt::format("writes to a constant{}", role(access))};
 
@@ -200,9 +203,9 @@ Violation Memories::on_chip_violation(const Access& access, bool nothing_behind)
                   : "only cube cores have it: use a __cube__ kernel, or `if ASCEND_IS_AIC` in a __mix__ one"}}};
   }
   // Addresses are 32 bits wide, so one near the top is a step back from 0.
-  const int64_t begin =
+  const Distance begin =
       operand.address <= UINT32_MAX ? static_cast<int32_t>(operand.address) : static_cast<int64_t>(operand.address);
-  const auto end = static_cast<int64_t>(begin + access.footprint.extent());
+  const Distance end = begin + access.footprint.extent();
   const bool leaves_memory = begin < 0 || begin >= size || end > size;
   const bool leaves_buffer = buffer.site != nullptr && (begin < buffer.begin || end > buffer.end);
 

@@ -6,11 +6,15 @@
 #include <fmt/core.h>
 
 #include "events/recorder.h"
+#include "machine/core.h"
 
 namespace ascsim::machine {
 namespace {
 
 using Kind = events::Signal::Kind;
+
+// Assumed: a chip's queues are shorter, and its scalar unit also waits when one is full.
+constexpr size_t queue_length = 16384;
 
 size_t index(abi::Pipe pipe) { return static_cast<size_t>(pipe); }
 
@@ -30,8 +34,16 @@ void Pipes::reset(events::Observer* observer, events::Recorder* recorder) {
 
 void Pipes::enqueue(abi::Pipe pipe, Entry entry) {
   entry.order = queued_++;
-  queues_[index(pipe)].push_back(std::move(entry));
+  std::deque<Entry>& queue = queues_[index(pipe)];
+  queue.push_back(std::move(entry));
   blocked_ |= 1U << index(pipe);
+  if (queue.size() <= queue_length) return;
+  Core::current().wait_until({[&queue] { return queue.size() <= queue_length; },
+                              [pipe] {
+                                return fmt::format("for room behind the {} calls that are queued on PIPE_{}",
+                                                   queue_length, name(pipe));
+                              },
+                              true});
 }
 
 inline bool Pipes::can_pass(const events::Signal& signal) const {

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "machine/exhaustion.h"
+
 namespace ascsim::machine {
 namespace {
 
@@ -32,7 +34,11 @@ Scheduler::~Scheduler() {
 
 void Scheduler::complete(Run& run) {
   std::unique_lock lock(mutex_);
-  while (workers_.size() < threads_) workers_.emplace_back([this] { work(); });
+  try {
+    while (workers_.size() < threads_) workers_.emplace_back([this] { work(); });
+  } catch (const std::system_error&) {
+    end_for_lack_of("threads; lower the option 'threads'");
+  }
   runs_.push_back(&run);
   work_available_.notify_one();
 
@@ -75,7 +81,7 @@ Cluster* Scheduler::next_cluster() {
   return cluster;
 }
 
-void Scheduler::work() {
+void Scheduler::work() try {
   std::unique_lock lock(mutex_);
   while (!closing_) {
     Cluster* cluster = next_cluster();
@@ -93,6 +99,8 @@ void Scheduler::work() {
     if (!alive) idle_.push_back(cluster);
     if (run.done()) run_done_.notify_all();
   }
+} catch (const std::bad_alloc&) {
+  end_for_lack_of("memory");
 }
 
 }  // namespace ascsim::machine

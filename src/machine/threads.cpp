@@ -111,8 +111,8 @@ void Threads::call(const abi::ThreadCode& code, abi::Extent threads, std::span<c
     core_.defer(Pipe::v, nothing, [work, saved = std::vector(arguments.begin(), arguments.end())] { work(saved); });
   } else {
     work(arguments);
-    if (!paused()) return;
   }
+  if (!paused() && !core_.pipes_.blocked(Pipe::v)) return;  // a full queue holds the call until it may have run
   core_.scalar_unit().void_windows();
   core_.pipes_.defer(Pipe::v, core_.site(), {}, {[this] { return code_ == nullptr; }, {}, true}, [] {});
 }

@@ -8,7 +8,6 @@
 #include <cerrno>
 #include <charconv>
 #include <fstream>
-#include <iterator>
 #include <system_error>
 #include <utility>
 
@@ -21,6 +20,7 @@ namespace fs = std::filesystem;
 using Rule = Suppressions::Rule;
 using Words = std::vector<std::string>;
 
+constexpr size_t most_bytes = size_t{1} << 20;
 constexpr std::string_view rule_shape = "a rule is KIND FILE[:LINE] [kernel=NAME]";
 
 // Double quotes keep spaces in a word, and a # that starts a word starts a comment.
@@ -111,7 +111,13 @@ Suppressions Suppressions::read(const fs::path& file) {
     throw std::runtime_error(fmt::format("cannot read the suppressions {}: {}", printable(file.string()),
                                          folder ? "it is a folder" : std::generic_category().message(errno)));
   }
-  return parse(std::string(std::istreambuf_iterator<char>(stream), {}), file);
+  std::string text(most_bytes + 1, '\0');
+  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
+  if (text.size() > most_bytes) {
+    throw std::runtime_error(fmt::format("{} is too large for suppressions: the limit is {} MB",
+                                         printable(file.string()), most_bytes >> 20));
+  }
+  return parse(text, file);
 }
 
 Suppressions Suppressions::parse(std::string_view text, const fs::path& file) {

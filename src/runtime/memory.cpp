@@ -60,7 +60,11 @@ void* Memory::allocate_device(uint64_t bytes, uint32_t slack, uint64_t capacity)
   device_bytes_ += padded;
   lock.unlock();  // poisoning a large allocation takes a while
   void* address = global_.allocate(bytes, padded, call_site(), [this](const void* ended) { shadow_.release(ended); });
-  if (address != nullptr && options().check) shadow_.allocate(address, bytes, padded, report::location(call_site()));
+  try {
+    if (address != nullptr && options().check) shadow_.allocate(address, bytes, padded, report::location(call_site()));
+  } catch (const std::bad_alloc&) {
+    global_.release(std::exchange(address, nullptr));
+  }
   lock.lock();
   if (address == nullptr) {
     device_bytes_ -= padded;

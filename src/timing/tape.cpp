@@ -1,6 +1,7 @@
 // Moves chunks of ops to the spool and back.
 #include "timing/tape.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,10 +23,14 @@ uint64_t Spool::append(std::span<const std::byte> bytes) {
     return memory_.size() - bytes.size();
   }
   if (error_ != 0) return room_;
-  errno = ENOSPC;  // what a short write means
-  if (file_ == nullptr) file_.reset(std::tmpfile());
-  if (file_ == nullptr || write(fileno(file_.get()), bytes.data(), bytes.size()) != std::ssize(bytes)) error_ = errno;
   filed_ += bytes.size();
+  errno = filed_ > file_room_ ? EFBIG : ENOSPC;  // what a short write means
+  if (file_ == nullptr) file_.reset(std::tmpfile());
+  if (file_ == nullptr || filed_ > file_room_ ||
+      write(fileno(file_.get()), bytes.data(), bytes.size()) != std::ssize(bytes)) {
+    error_ = errno;
+    file_.reset();  // the kernel may run on for long, and the space is of no more use
+  }
   return room_ + filed_ - bytes.size();
 }
 
@@ -35,8 +40,9 @@ void Spool::read(uint64_t place, std::span<std::byte> bytes) const {
     std::memcpy(bytes.data(), &memory_[place], bytes.size());
   } else if (error_ != 0 || pread(fileno(file_.get()), bytes.data(), bytes.size(), static_cast<off_t>(place - room_)) !=
                                 std::ssize(bytes)) {
-    throw std::system_error(error_ != 0 ? error_ : errno, std::generic_category(),
-                            "its instructions do not fit in a temporary file");
+    throw std::system_error(
+        error_ != 0 ? error_ : errno, std::generic_category(),
+        fmt::format("its instructions do not fit in a temporary file, which may have {} MB", file_room_ >> 20));
   }
 }
 

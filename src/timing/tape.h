@@ -1,4 +1,4 @@
-// Keeps the ops of a launch until they are replayed, in bounded memory.
+// Keeps the ops of a launch until they are replayed, in bounded memory and disk space.
 #pragma once
 
 #include <cstdio>
@@ -15,16 +15,18 @@ namespace ascsim::timing {
 // Bytes that are written once: the first in memory, and the rest in a temporary file. Any thread may use it.
 class Spool {
  public:
-  explicit Spool(size_t in_memory = size_t{16} << 20) : room_(in_memory) {}
+  explicit Spool(size_t in_memory = size_t{16} << 20, uint64_t in_file = uint64_t{4} << 30)
+      : room_(in_memory), file_room_(in_file) {}
 
   // Returns their place.
   uint64_t append(std::span<const std::byte> bytes);
 
-  // Reads within what one call appended. Throws std::system_error if the file failed, now or as it was written.
+  // Reads within what one call appended. Throws std::system_error if the file failed or passed its limit.
   void read(uint64_t place, std::span<std::byte> bytes) const;
 
  private:
   size_t room_;
+  uint64_t file_room_;
   mutable std::mutex mutex_;
   std::vector<std::byte> memory_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};

@@ -34,6 +34,25 @@ TEST(Tape, KeepsTheOrderOfEachOfSeveralThatOutgrowMemory) {
   }
 }
 
+TEST(Spool, RefusesMoreThanItsFileMayHave) {
+  std::vector bytes(1 << 20, std::byte{7});
+  Spool spool(0, 2 * bytes.size());
+  spool.append(bytes);
+  const uint64_t last = spool.append(bytes);
+  std::ranges::fill(bytes, std::byte{0});
+  spool.read(last, bytes);
+  EXPECT_EQ(bytes.back(), std::byte{7});
+
+  spool.append(std::span(bytes).first(1));
+  try {
+    spool.read(last, bytes);
+    FAIL();
+  } catch (const std::system_error& error) {
+    EXPECT_TRUE(std::string_view(error.what())
+                    .starts_with("its instructions do not fit in a temporary file, which may have 2 MB"));
+  }
+}
+
 TEST(Tape, CanBeReadWhileItIsWritten) {
   Spool spool(0);
   Tape tape(spool);
