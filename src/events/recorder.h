@@ -42,6 +42,7 @@ class Recorder {
   virtual void on_polling(const Step& step) = 0;                         // it is waiting for another core's store
 
   virtual void on_buffer(abi::Space space, const abi::Buffer& buffer) = 0;
+  virtual void on_mark(const Step& step, abi::Pipe pipe) = 0;
   virtual void on_end() = 0;
 
   // The time on the device, in nanoseconds, that the scalar unit has reached.

@@ -10,6 +10,7 @@
 #include "machine/run.h"
 #include "machine/threads.h"
 #include "machine/vector_function.h"
+#include "machine/watches.h"
 
 namespace ascsim::machine {
 namespace {
@@ -240,7 +241,11 @@ std::byte* Core::touch(const events::Access& access) {
   events::Access bounded = access;
   buffers_.arrays().bound(bounded.operand);
   check(bounded);
-  if (running_ != nullptr) running_->accesses.push_back(bounded);
+  if (running_ != nullptr) {
+    running_->accesses.push_back(bounded);
+    if (has_watches(*this)) [[unlikely]]
+      check_watches(*this, Pipe::v, bounded);
+  }
   return at(access.operand);
 }
 
@@ -273,6 +278,9 @@ bool Core::admit(Pipe pipe, const events::Declaration& declaration) {
     check(access);
     if (access.handshake != events::Handshake::none) [[unlikely]]
       queued |= unit_flags_.obstacle(access).has_value();
+  }
+  if (has_watches(*this) && declaration.work != events::Work::none) [[unlikely]] {
+    for (const events::Access& access : declaration.accesses) check_watches(*this, pipe, access);
   }
   if (checking()) {
     observer()->on_issue(events::Instruction{{site_, calls_, queued}, pipe, declaration, on_tensors(declaration)});

@@ -6,6 +6,7 @@
 #include "machine/core.h"
 #include "machine/threads.h"
 #include "machine/vector_function.h"
+#include "machine/watches.h"
 
 namespace ascsim::machine {
 
@@ -59,6 +60,8 @@ abi::Window Core::admit_new(uint64_t address, uint64_t bytes, abi::Intent intent
                         intent.stored,    intent.is_volatile};
   if (!intent.on_tensor) buffers_.arrays().bound(scalar.access.operand);
   check(scalar.access);
+  const bool watched = space == Space::ub && has_watches(*this);
+  if (watched) check_watches(*this, abi::Pipe::s, scalar.access);
   if (checking() && vector_function_->running() && space == Space::ub) {
     vector_function_->report_scalar(scalar.access);
     return {};
@@ -71,7 +74,7 @@ abi::Window Core::admit_new(uint64_t address, uint64_t bytes, abi::Intent intent
     scalar.access.operand.buffer = lent.operand.buffer;
   }
   events::Leeway legal = memories_.around(scalar.access);
-  if (pipes_.any_blocked()) legal = {operand.address, operand.address};
+  if (pipes_.any_blocked() || watched) legal = {operand.address, operand.address};
   return scalar_unit_.admit(scalar, intent, bounds, base, legal);
 }
 

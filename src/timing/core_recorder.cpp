@@ -298,6 +298,14 @@ void CoreRecorder::on_delay(const Step& step, uint32_t cycles) {
   if (task_depth_ == 0) issue({}, step.site, cycles);
 }
 
+// Assumed: it takes a cycle of its pipe, once the results before it have arrived.
+void CoreRecorder::on_mark(const Step& step, abi::Pipe pipe) {
+  if (task_depth_ != 0) return;
+  if (pipe_of(pipe) == Pipe::scalar) return issue({}, step.site, scalar_.issue);
+  issue({.kind = Kind::work, .pipe = pipe_of(pipe), .traits = Op::dependent, .effort = {1, 0, 0, {}}}, step.site,
+        scalar_.issue);
+}
+
 void CoreRecorder::on_accessor(const Step& step, const Access& access) {
   if (task_depth_ != 0) return;
   const Extent extent = Extent::of(access);

@@ -49,6 +49,7 @@ class CoreRecorder final : public events::Recorder {
   void on_look(const events::Step& step, uint64_t address) override;
   void on_polling(const events::Step& step) override;
   void on_buffer(abi::Space space, const abi::Buffer& buffer) override;
+  void on_mark(const events::Step& step, abi::Pipe pipe) override;
   void on_end() override;
   double read_clock(const events::Step& step) override;
 

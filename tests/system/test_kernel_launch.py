@@ -240,6 +240,14 @@ def debug(module_ascsim):
           numbers.Print(2);
           numbers.Print();
         }
+        __global__ __aicore__ void save() {
+          AscendC::TPipe pipe;
+          AscendC::LocalTensor<int16_t> numbers(AscendC::TPosition::VECCALC, 96, 20);
+          AscendC::Duplicate<int16_t>(numbers, 0x4241, 20);
+          const uint8_t* base = pipe.GetBaseAddr(static_cast<int8_t>(AscendC::TPosition::VECCALC));
+          AscendC::printf("%d %d %d\\n", numbers[16].ToFile("numbers.bin"), numbers.ToFile("absent/numbers.bin"),
+                          (uint8_t*)numbers.GetPhyAddr() - base);
+        }
         int main(int, char** words) {
           const std::string what = words[1];
           AscendC::GmFree(AscendC::GmAlloc(0));
@@ -261,6 +269,7 @@ def debug(module_ascsim):
           if (what == "spare") ICPU_RUN_KF(declared, 1, (uint8_t*)y);
           if (what == "host") ICPU_RUN_KF(on_host, 1);
           if (what == "print") ICPU_RUN_KF(print, 1);
+          if (what == "save") ICPU_RUN_KF(save, 1);
           if (what == "foreign") AscendC::GmFree(&plan);
           if (what == "twice") AscendC::GmFree(x);
           if (what == "huge") AscendC::GmAlloc(size_t{1} << 50);
@@ -288,6 +297,12 @@ def test_kernels_launch_however_they_are_named_and_get_a_system_workspace(debug)
 def test_print_shows_elements_without_judging_them(debug):
     result = debug("print")
     assert [result.stdout.count(number) for number in ("41", "42", "43")] == [2, 2, 1] and result.stderr == ""
+
+
+def test_a_tensor_goes_to_a_file_and_lies_at_its_offset_from_the_base(debug, module_ascsim):
+    result = debug("save")
+    assert result.stdout.split()[-3:] == ["0", "1", "96"] and result.stderr == ""
+    assert (module_ascsim.folder / "numbers.bin").read_bytes() == b"AB" * 4
 
 
 @pytest.mark.parametrize(("reader", "line"), [("values", 'printf("%g'), ("file", "fwrite"), ("copy", None)])

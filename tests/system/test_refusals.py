@@ -135,17 +135,24 @@ ONLY_ON_2201 = {
 
 LACKING = {
     "Gemm": "using namespace AscendC;\n" + kernel("LocalTensor<float> a;\n$Gemm(a, a, a, {});\nmore_trouble();"),
-    "LoadImageToLocalParams": kernel("$AscendC::LoadImageToLocalParams parameters;"),
     "matmul": "$using namespace matmul;\n",
     "GET_TILING_DATA": kernel("$GET_TILING_DATA(tiling, p);"),
     "lib/hccl/hccl.h": '$#include "lib/hccl/hccl.h"\n',
     "aclrtMemPoolTrimTo": '#include "acl/acl.h"\n' + host("$aclrtMemPoolTrimTo(nullptr, 0);"),
     "initial values": kernel("__ubuf__ float values[8] = {1};\n$p[0] = values[n];"),
     "local __gm__ variables": kernel("using Local = __ubuf__ float;\n$Local values[8];"),
-    "asc_get_status": C_API + kernel("$asc_get_status();"),
-    "asc_get_smmu_tag_version": C_API + kernel("$asc_get_smmu_tag_version();"),
-    "asc_get_sys_virtual_base": C_API + kernel("$asc_get_sys_virtual_base();"),
     "inline assembly": kernel('$asm volatile("nop");'),
+}
+
+# The documented functions that ascsim lacks, each with a chip that has it and a call's arguments.
+IMAGE = "(__cbuf__ half*)0, 1, 1, 0, 0, 1, 0, 0, 0, 0"
+GAPS = {
+    "asc_load_image_to_cbuf": ("dav-2201", IMAGE),
+    "asc_load_image_to_cbuf_sync": ("dav-2201", IMAGE),
+    "asc_get_smmu_tag_version": ("dav-2201", ""),
+    "asc_get_status": ("dav-3510", ""),
+    "asc_get_sys_virtual_base": ("dav-2201", ""),
+    "GetSsbufBaseAddr": ("dav-3510", ""),
 }
 
 
@@ -156,9 +163,9 @@ def write(ascsim, source):
     return text[: text.index("$")].count("\n") + 1
 
 
-def assert_refused(ascsim, source, pattern, status=1):
+def assert_refused(ascsim, source, pattern, status=1, arch="dav-2201"):
     line = write(ascsim, source)
-    errors = ascsim.cc("-c", "k.asc", "-w", status=status).stderr
+    errors = ascsim.cc("-c", "k.asc", "-w", f"--npu-arch={arch}", status=status).stderr
     messages = re.sub(r"(?m)^ *\d* \|.*\n", "", errors)
     assert re.findall(r"(?m)^(.*?):(\d+):\d+: (?:fatal )?error: ", messages) == [("k.asc", str(line))], errors
     assert re.search(pattern, messages), errors
@@ -183,6 +190,18 @@ def test_what_only_dav_2201_lacks(ascsim, name):
 @pytest.mark.parametrize("name", LACKING)
 def test_what_ascsim_lacks(ascsim, name):
     assert_refused(ascsim, LACKING[name], f"ascsim does not support '?{name}", status=69)
+
+
+def test_every_gap_in_the_coverage_has_a_case(root):
+    gaps = (root / "docs/api-coverage.md").read_text().split("## Not supported")[1].split("##")[0]
+    assert set(re.findall("`(.*?)`", gaps)) == set(GAPS)
+
+
+@pytest.mark.parametrize("name", GAPS)
+def test_a_gap_ends_with_status_69_and_its_name(ascsim, name):
+    arch, arguments = GAPS[name]
+    source = C_API + "using namespace AscendC;\n" + kernel(f"${name}({arguments});")
+    assert_refused(ascsim, source, f"ascsim does not support '?{name.removesuffix('_sync')}", 69, arch)
 
 
 def test_constants_host_code_and_unused_code_may_use_double_on_dav_2201(ascsim):

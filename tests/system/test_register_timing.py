@@ -1,6 +1,7 @@
 """The predicted time of dav-3510's vector unit, against the rates and the rules that its vendor publishes."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -12,12 +13,19 @@ MORE_TRIPS = 64
 
 
 @pytest.fixture(scope="module")
-def launches(tmp_path_factory, cache):
-    """The summaries of each case's short and long launch."""
+def profiled(tmp_path_factory, cache):
+    """The names of the cases, and the profile's folder."""
     ascsim = Ascsim(tmp_path_factory.mktemp("registers"), cache)
     program = ascsim.build("--npu-arch=dav-3510", SOURCE)
     names = ascsim.execute(program, ASCSIM_OPTIONS="check=0:profile=out").stdout.split()
-    kernels = json.loads((ascsim.folder / "out/summary.json").read_text())["kernels"]
+    return names, ascsim.folder / "out"
+
+
+@pytest.fixture(scope="module")
+def launches(profiled):
+    """The summaries of each case's short and long launch."""
+    names, folder = profiled
+    kernels = json.loads((folder / "summary.json").read_text())["kernels"]
     return dict(zip(names, zip(kernels[::2], kernels[1::2], strict=True), strict=True))
 
 
@@ -96,3 +104,15 @@ def test_a_memory_barrier_keeps_trips_apart(cycles):
 
 def test_nop_takes_as_many_cycles_as_it_is_given(cycles):
     assert cycles["nop_41"] - cycles["nop_1"] == pytest.approx(40, abs=0.1)
+
+
+def test_a_mark_shows_where_its_pipe_comes_to_it(profiled):
+    events = json.loads((profiled[1] / "trace.json").read_text())["traceEvents"]
+    pipes = {event["tid"]: event["args"]["name"] for event in events if event["name"] == "thread_name"}
+    tracks = {}
+    for event in sorted((event for event in events if event.get("cat") == "busy"), key=lambda event: event["ts"]):
+        if re.match("Ln|MarkStamp|asc_mark_stamp", event["name"]):
+            tracks.setdefault(pipes[event["tid"]], []).append(event["name"])
+    assert tracks["vector"] == ["Ln", "MarkStamp 1", "Ln", "MarkStamp 2"]
+    assert tracks["mte3"] == ["asc_mark_stamp 3"]
+    assert "asc_mark_stamp 4" in tracks["scalar"] and len(tracks) == 3

@@ -18,10 +18,12 @@
 #include "ascsim/api/copy.h"
 #include "ascsim/api/copy_l1.h"
 #include "ascsim/api/core_signals.h"
+#include "ascsim/api/cube_groups.h"
 #include "ascsim/api/dimension_copy.h"
 #include "ascsim/api/fixpipe.h"
 #include "ascsim/api/group_barrier.h"
 #include "ascsim/api/load.h"
+#include "ascsim/api/pixels.h"
 #include "ascsim/api/soft_sync.h"
 
 // Lane-by-lane arithmetic
@@ -51,7 +53,9 @@
 #include "ascsim/api/mmad.h"
 
 // System, scalar and debugging functions
+#include "ascsim/api/inspection.h"
 #include "ascsim/api/print.h"
 #include "ascsim/api/scalar_math.h"
 #include "ascsim/api/std.h"
+#include "ascsim/api/super_kernel.h"
 #include "ascsim/api/system.h"

@@ -13,15 +13,21 @@ __aicore__ inline int64_t own_core() {
   return abi::view()->block_index * abi::view()->sub_block_count + abi::view()->sub_block_index;
 }
 
-// Waits, without spinning, until another core has taken the word out of [lowest, highest]. Returns what it read.
-__aicore__ inline int32_t await(__gm__ int32_t* word, int32_t lowest, int32_t highest, const char* awaited) {
+// Waits, without spinning, until another core has given the word a value that `ends` the wait. Returns that value.
+template <class Ends>
+__aicore__ inline int32_t await(__gm__ int32_t* word, Ends ends, const char* awaited) {
   const abi::Words words{reinterpret_cast<uint64_t>(word)};
   while (true) {
     const uint64_t before = abi::digest(words);
     const int32_t seen = AscendC::ReadGmByPassDCache(word);
-    if (seen < lowest || seen > highest) return seen;
+    if (ends(seen)) return seen;
     abi::await_change(words, before, awaited);
   }
+}
+
+// The same for any value outside [lowest, highest].
+__aicore__ inline int32_t await(__gm__ int32_t* word, int32_t lowest, int32_t highest, const char* awaited) {
+  return await(word, [=] __aicore__(int32_t seen) { return seen < lowest || seen > highest; }, awaited);
 }
 
 // Assumed: a signal is ordered against every pipe, and overwrites the part of `scratch` that it is documented to need.

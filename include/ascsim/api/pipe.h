@@ -73,6 +73,15 @@ class TPipe : public ascsim::api::BufferSource<TPipe> {
     PipeBarrier<PIPE_ALL>();
   }
 
+#ifdef ASCENDC_CPU_DEBUG
+  // Every on-chip memory starts at address 0, as on the chip.
+  __aicore__ uint8_t* GetBaseAddr(int8_t logicPos) {
+    if (logicPos < 0 || logicPos >= static_cast<int8_t>(TPosition::MAX))
+      ascsim::abi::fail(ascsim::abi::Fault::bad_parameter, "is given logicPos = {}, which is no TPosition", logicPos);
+    return nullptr;
+  }
+#endif
+
   __aicore__ ascsim::abi::Pool pool() const { return ascsim::abi::pool_of_pipe(this); }
 
  private:

@@ -3,6 +3,7 @@
 
 #include "ascsim/abi/buffers.h"
 #include "ascsim/abi/core.h"
+#include "ascsim/abi/inspection.h"
 #include "ascsim/api/position.h"
 #include "ascsim/api/print.h"
 #include "ascsim/api/shape_info.h"
@@ -111,6 +112,10 @@ class LocalTensor {
 #ifdef ASCENDC_CPU_DEBUG
   __aicore__ void Print(uint32_t len) const { ascsim::api::dump<true, PrimType>(view_.at, 0, len); }
   __aicore__ void Print() const { Print(GetSize()); }
+  __aicore__ int32_t ToFile(const char* fileName) const {
+    using ascsim::api::printable;
+    return ascsim::abi::write_file(view_.at, view_.bytes, {printable("%s"), printable(fileName)}) ? 0 : 1;
+  }
 #endif
 
   __aicore__ const ascsim::api::LocalView& view() const { return view_; }

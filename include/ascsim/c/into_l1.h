@@ -161,7 +161,7 @@ ASCSIM_FRACTAL_COPY(asc_copy_gm2l1_nd2nz, " with loop1_src_stride", false)
 ASCSIM_FRACTAL_COPY(asc_copy_gm2l1_dn2nz, "", true)
 #undef ASCSIM_FRACTAL_COPY
 
-// No documented function of the C API says where the image is.
+// No documented function of the C API says where the image is, and its ranges are not those of LoadImageToLocal.
 ASCSIM_CUBE_CALLS(asc_load_image_to_cbuf, (class T),
     (__cbuf__ T*, uint16_t, uint16_t, uint16_t, uint16_t, uint16_t, uint8_t, uint8_t, uint16_t, uint16_t),
   ASCSIM_REQUIRE_TYPE("asc_load_image_to_cbuf", T, s8 | f16, absent);

@@ -23,6 +23,10 @@ class Object {
   using Local = AscendC::LocalTensor<T>;
 
  public:
+  using AType = A;
+  using BType = B;
+  using CType = C;
+  using BiasType = Bias;
   using SrcT = typename A::T;
   using SrcAT = typename A::T;
   using SrcBT = typename B::T;
@@ -267,6 +271,9 @@ class Object {
   }
 
   __aicore__ void End() { driver().end(); }
+
+  // For CreateCubeResGroup, whose callbacks compute on the cube core.
+  __aicore__ void work_alone() { driver_.link().work_alone(); }
 
   // The rest is for REGIST_MATMUL_OBJ.
   static constexpr bool is_served = !cube_only && !kind_.dual_master();

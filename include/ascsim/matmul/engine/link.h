@@ -18,6 +18,8 @@ class Link {
     enrolled_ = true;
   }
 
+  __aicore__ void work_alone() { role_ = Role::alone; }
+
   [[nodiscard]] __aicore__ bool is_idle() const { return role_ == Role::idle; }
   [[nodiscard]] __aicore__ bool is_client() const { return g_coreType == AscendC::AIV && role_ == Role::client; }
   [[nodiscard]] __aicore__ bool computes() const { return g_coreType == AscendC::AIC && !is_idle(); }
