@@ -5,9 +5,20 @@
 
 namespace ascsim::library::lanewise::formulas {
 
-// One pair of polynomials serves both of the documented algorithms. From 4 on, the result is 1.
-template <class V, class Algo>
-__aicore__ V erf(const V& x, Algo /*algo*/) {
+// One quotient of polynomials, which reaches 1 at 3.92.
+template <class V>
+__aicore__ V erf(const V& x, Setting<AscendC::ErfAlgo::PADE_APPROXIMATION> /*algo*/) {
+  constexpr float reach = 3.92F;
+  V square = squared(within<V>(x, reach));
+  V quotient = polynomial(square, {2.050084e-06F, 0.00028488372F, 0.0037656517F, 0.05274883F, 0.19040725F, 1.1283791F});
+  square = polynomial(square, {3.8091734e-05F, 0.0011625444F, 0.014969286F, 0.11410944F, 0.50207675F, 1});
+  quotient = quotient.last() / square.last();
+  return within<V>(quotient.last() * within<V>(x, reach), 1);
+}
+
+// A polynomial for each side of 1. From 4 on, the result is 1.
+template <class V>
+__aicore__ V erf(const V& x, Setting<AscendC::ErfAlgo::SUBSECTION_POLYNOMIAL_APPROXIMATION> /*algo*/) {
   V far = smaller(magnitude(x), 4);
   far *= polynomial(
       far, {-1.4134354e-05F, 0.0003523373F, -0.0037646808F, 0.024025552F, -0.10654915F, -0.63495827F, -1.12869717F});

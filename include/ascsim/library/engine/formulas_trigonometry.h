@@ -72,12 +72,36 @@ __aicore__ V tangent(const V& x) {
   return shifted_sine<false>(x, 0) / shifted_sine<false>(x, 0.5F);
 }
 
-// One polynomial serves both of the documented algorithms.
-template <class V, class... Algo>
-__aicore__ V arctangent(const V& x, Algo... /*algo*/) {
-  V angle = smaller(magnitude(x), 1) / larger(magnitude(x), 1);
-  angle = odd_polynomial(angle, {0.002920509F, -0.016367199F, 0.04321068F, -0.07552115F, 0.106659584F, -0.14211044F,
-                                 0.19993772F, -0.33333153F});
+// The tangent of the angle between the point (1, x) and the nearer axis.
+template <class V>
+__aicore__ V lesser_slope(const V& x) {
+  return smaller(magnitude(x), 1) / larger(magnitude(x), 1);
+}
+
+// That angle by Taylor's series, up to its term number 6. Above pi / 8 the series is taken around pi / 4.
+template <class V>
+__aicore__ V taylor_angle(const V& x) {
+  const auto turned = [&] __aicore__() { return (lesser_slope(x) > 0.41421356F) & 1; };
+  V angle = turned();
+  {
+    V slope = lesser_slope(x);
+    V divisor = slope * angle + 1;
+    angle = (slope.last() - angle.last()) / divisor.last();
+  }
+  angle = odd_polynomial(angle, {1.0F / 13, -1.0F / 11, 1.0F / 9, -1.0F / 7, 1.0F / 5, -1.0F / 3});
+  return angle.last() + turned() * (pi / 4);
+}
+
+// The same by a polynomial of degree 17.
+template <class V>
+__aicore__ V fitted_angle(const V& x) {
+  return odd_polynomial(lesser_slope(x), {0.002920509F, -0.016367199F, 0.04321068F, -0.07552115F, 0.106659584F,
+                                          -0.14211044F, 0.19993772F, -0.33333153F});
+}
+
+template <class V, class Algo = Setting<AscendC::AtanAlgo::POLYNOMIAL_APPROXIMATION>>
+__aicore__ V arctangent(const V& x, Algo /*algo*/ = {}) {
+  V angle = Algo::value == AscendC::AtanAlgo::TAYLOR_EXPANSION ? taylor_angle(x) : fitted_angle(x);
   V complement = pi / 2 - angle;
   return with_sign_of(choose(magnitude(x) > 1, complement.last(), angle.last()), x);
 }
