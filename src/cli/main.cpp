@@ -210,6 +210,11 @@ int dispatch(const fs::path& name, Arguments words) {
   if (!compared.empty()) {
     if (profile->remaining_size() != 0 || !options.empty() || !program_arguments.empty())
       refuse_use("--compare takes two profiles, and no other option or file");
+    // A tree of JSON allocates as it is destroyed, so no exception could leave it.
+    std::set_new_handler([] {
+      std::fputs("ascsim: error: the host has too little memory for these profiles\n", stderr);
+      std::_Exit(exit_status::usage);
+    });
     fmt::print("{}", compare_profiles(compared[0], compared[1]));
   } else if (profile->parsed()) {
     run(*profile, program_arguments, "profile=ascsim-profile:" + inherited_options() + options);

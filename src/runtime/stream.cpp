@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "machine/exhaustion.h"
 #include "runtime/errors.h"
 
 namespace ascsim::runtime {
@@ -45,7 +46,7 @@ Stream::Ticket Stream::push(Task task) {
   return ticket;
 }
 
-void Stream::start() {
+void Stream::start() try {
   std::thread thread([self = shared_from_this()] { self->serve(); });
   thread_ = thread.get_id();
   process_ = getpid();
@@ -56,6 +57,8 @@ void Stream::start() {
   const std::scoped_lock lock(started_mutex);
   std::erase_if(started_streams(), [](const auto& stream) { return stream.expired(); });
   started_streams().push_back(weak_from_this());
+} catch (const std::system_error&) {
+  machine::end_for_lack_of("threads; each stream in use takes one");
 }
 
 void Stream::serve() {

@@ -32,6 +32,8 @@ def capped(ascsim):
         ("allocates", 880 * MB, 3, "207001: the host cannot provide"),  # only the checks' state does not fit
         ("allocates", 2048 * MB, 3, "207001: the host cannot provide"),
         ("allocates", 1 << 40, 3, "do not fit on the device"),
+        ("streams", 2, 0, ""),
+        ("streams", 1983, 2, "the host has no more"),
         ("queues", 16384, 0, ""),
         ("queues", 1 << 40, 66, "Duplicate waits for ever for room behind the 16384 calls that are queued on PIPE_V"),
         ("runs-ahead", 40000, 0, "0/2] 40000\n[AIV Block 1/2] 40000\n"),
@@ -85,6 +87,12 @@ def test_summaries(ascsim, capped, fields, status, words):
     assert words in result.stdout + result.stderr
     os.truncate(file, 256 * MB + 1)
     assert "the limit is 256 MB" in capped(ascsim.path, "profile", "--compare", file, file, status=2).stderr
+
+
+def test_a_summary_that_does_not_fit(ascsim, capped):
+    file = ascsim.write("summary.json", "[" + "[0]," * (8 * MB) + "0]")
+    result = capped(ascsim.path, "profile", "--compare", file, file, status=2, megabytes=400)
+    assert "too little memory for these profiles" in result.stderr
 
 
 def test_an_input_that_never_ends_or_does_not_fit(ascsim, capped, root):
