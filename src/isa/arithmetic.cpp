@@ -126,16 +126,38 @@ void Arithmetic::declare(events::Declaration& out) const {
   }
 }
 
-void Arithmetic::execute(Context& context) const {
-  if (plan_.repeats == 0) return;
-  Calculation calculation(request_);
+Calculation Arithmetic::calculation(const Context& context) const {
+  Calculation result(request_);
   if (constant_.kind != Kind::none) {
     uint64_t bits = constant_.bits;
     if (constant_.kind == Kind::element) std::memcpy(&bits, context.at(constant_.where.at), dst_.lane_bits / 8);
-    calculation.set_constant(constant_input_, bits);
+    result.set_constant(constant_input_, bits);
   }
-  if (run_in_place(context, calculation)) return;
-  run_lanes(context, plan_, dst_, {tensors_.data(), tensor_count_}, Calculation::run, &calculation);
+  return result;
+}
+
+void Arithmetic::execute(Context& context) const {
+  if (plan_.repeats == 0) return;
+  const Calculation values = calculation(context);
+  if (run_in_place(context, values)) return;
+  run_lanes(context, plan_, dst_, {tensors_.data(), tensor_count_}, Calculation::run, &values);
+}
+
+bool Arithmetic::join(Chain& chain, const Context& context) const {
+  const uint32_t lane_bytes = dst_.lane_bits / 8;
+  Chain::Operands operands{context.at(dst_.where.at), {}, plan_.dense * lane_bytes};
+  if (operands.bytes < Chain::least_bytes || plan_.dense % loops::group_lanes != 0 || !dst_.packed(plan_) ||
+      request_.type != request_.source_type || constant_.kind == Kind::element) {
+    return false;
+  }
+  for (size_t i = 0; i < tensor_count_; ++i) {
+    if (!tensors_[i].packed(plan_)) return false;
+    const bool after_constant = constant_.kind != Kind::none && i >= constant_input_;
+    operands.sources[after_constant ? i + 1 : i] = context.at(tensors_[i].where.at);
+  }
+  if (!operands.in_step_with(operands)) return false;
+  chain.add(operands, calculation(context), loops::group_lanes * lane_bytes);
+  return true;
 }
 
 // Kernels on matrices step from row to row with repeat strides, and spread a row's value with a block stride of 0. Such

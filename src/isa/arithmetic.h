@@ -5,6 +5,7 @@
 
 #include "ascsim/abi/arithmetic.h"
 #include "isa/calculation.h"
+#include "isa/chain.h"
 #include "isa/lanes.h"
 
 namespace ascsim::isa {
@@ -16,6 +17,7 @@ class Arithmetic {
   [[nodiscard]] static abi::Pipe pipe() { return abi::Pipe::v; }
   void declare(events::Declaration& out) const;
   void execute(Context& context) const;
+  bool join(Chain& chain, const Context& context) const;
 
  private:
   void add_input(const abi::Arithmetic::Source& source, const char* role);
@@ -23,6 +25,7 @@ class Arithmetic {
   [[nodiscard]] events::Work work() const;
   void check_shift(const Context& context);
   void check_overlaps(const abi::Arithmetic& call, Context& context) const;
+  [[nodiscard]] Calculation calculation(const Context& context) const;
   bool run_in_place(const Context& context, const Calculation& calculation) const;
 
   Calculation::Request request_;

@@ -6,6 +6,7 @@
 
 #include "events/names.h"
 #include "isa/atomic.h"
+#include "isa/chain.h"
 #include "isa/cube_layout.h"
 #include "isa/simd.h"
 
@@ -95,12 +96,15 @@ void for_runs(const Transfer& transfer, const Context& context, Move move) {
   }
 }
 
-// The CPU's own prefetcher loses a stream while the kernel computes, so this runs on into the next tile.
-[[gnu::always_inline]] inline void stream_in(std::byte* dst, const std::byte* src, uint64_t bytes) {
-  constexpr uint64_t ahead = 4096;
+// The CPU's own prefetcher loses a stream while the kernel computes, so a small copy runs on into the next tile.
+constexpr uint64_t next_tile = 4096;
+
+template <uint64_t ahead>
+[[gnu::always_inline]] inline void stream(std::byte* dst, const std::byte* src, uint64_t bytes) {
   uint64_t done = 0;
   for (; done + line <= bytes; done += line) {
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(src) + done + ahead));
+    if constexpr (ahead != 0)
+      __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(src) + done + ahead));
     __builtin_memcpy_inline(dst + done, src + done, line);
   }
   if (done != bytes) std::memcpy(dst + done, src + done, bytes - done);
@@ -175,7 +179,7 @@ void Transfer::execute(Context& context) const {
     for_runs(*this, context,
              [&](std::byte* to, const std::byte* from, uint64_t run) { move_padded(*this, to, from, run); });
   } else if (inward() && runs == 1 && rows == 1) {
-    simd::tuned<stream_in>()(context.at(dst.at), context.at(src.at), run_bytes);
+    simd::tuned<stream<next_tile>>()(context.at(dst.at), context.at(src.at), run_bytes);
   } else if (touches_cube() && run_bytes % line == 0) {
     simd::tuned<move_lines>()(*this, context);
   } else if (run_bytes == abi::block_bytes) {
@@ -186,6 +190,15 @@ void Transfer::execute(Context& context) const {
     for_runs(*this, context,
              [&](std::byte* to, const std::byte* from, uint64_t) { std::memmove(to, from, run_bytes); });
   }
+}
+
+bool Transfer::join(Chain& chain, const Context& context) const {
+  const bool plain = atomic.type == abi::Type::none && padding.before == 0 && padding.after == 0;
+  if (!plain || runs != 1 || rows != 1 || run_bytes < Chain::least_bytes || inward() == outward() || touches_cube())
+    return false;
+  chain.add({context.at(dst.at), {context.at(src.at)}, run_bytes}, simd::tuned<stream<0>>());
+  if (outward()) chain.finish();  // others can see Global Memory
+  return true;
 }
 
 Transfer begin_transfer(const abi::CopyEnds& ends, Context& context) {

@@ -8,6 +8,8 @@
 
 namespace ascsim::isa {
 
+class Chain;
+
 inline constexpr int64_t max_bursts = 4095;  // the width of the instruction's field
 
 struct Transfer {
@@ -51,6 +53,7 @@ struct Transfer {
 
   void declare(events::Declaration& out) const;
   void execute(Context& context) const;
+  bool join(Chain& chain, const Context& context) const;
 };
 
 // A call may take several transfers, as it takes several instructions on the chip. Each goes to one of these.

@@ -73,7 +73,13 @@ Core::~Core() = default;
 constinit thread_local Core* Core::current_ = nullptr;
 
 // Never inlined: a fiber may move to another thread, so the address of `current_` must not be kept across a switch.
-[[gnu::noinline]] Core& Core::enter(const abi::Site* site) { return current().reach(site); }
+[[gnu::noinline]] Core& Core::enter_in_passing(const abi::Site* site) { return current().reach(site); }
+
+[[gnu::noinline]] Core& Core::enter(const abi::Site* site) {
+  Core& core = current();
+  core.chain_.finish();
+  return core.reach(site);
+}
 
 const abi::Kernel& Core::kernel() const { return *run_->launch().kernel; }
 
@@ -170,6 +176,7 @@ void Core::run_block() {
         {report::Severity::warning, report::Kind::capacity, location(kernel().site),
          fmt::format("the kernel prints more than {} MB on one core, and the rest is left out", most_output >> 20)});
   }
+  chain_.finish();
   if (threads_ != nullptr) threads_->abandon();
   if (checking()) observer()->on_end(!faulted_);
   if (timed()) std::exchange(recorder_, nullptr)->on_end();
@@ -177,6 +184,7 @@ void Core::run_block() {
 }
 
 void Core::suspend(State why) {
+  chain_.finish();
   state_ = why;
   if (output_.size() > most_output) output_.resize(most_output + 1);  // the last byte says that there was more
   in_thread() ? threads_->suspend_core() : fiber_.suspend();

@@ -9,6 +9,7 @@
 
 #include "ascsim/abi/core.h"
 #include "ascsim/abi/launch.h"
+#include "isa/chain.h"
 #include "isa/context.h"
 #include "machine/buffers.h"
 #include "machine/fiber.h"
@@ -52,6 +53,8 @@ class Core final : public isa::Context {
 
   // The core that runs on this thread, which notes that it has reached `site`. Every entry point starts with this.
   static Core& enter(const abi::Site* site);
+  // The same, but the chain stays open. It is for entry points that touch memory only through issue().
+  static Core& enter_in_passing(const abi::Site* site);
   static Core& current() { return *current_; }
 
   // enter(), inlined for the shortest instructions. Their entry points must not ask for the current core again.
@@ -191,14 +194,11 @@ class Core final : public isa::Context {
   template <isa::Instruction I>
   void execute(const I& instruction, events::Declaration& declaration, events::Step step) {
     if (id_.cube) pass_unit_flags(declaration);
-    if (!checking()) {
-      instruction.execute(*this);
-      return;
-    }
+    if (!checking()) return perform(instruction, step);
     events::Instruction event{step, instruction.pipe(), declaration, on_tensors(declaration)};
     running_ = &declaration;
     try {
-      instruction.execute(*this);
+      perform(instruction, step);
     } catch (...) {
       observer_->on_execute(event);  // a race, or undefined data, may be what caused the fault
       throw;
@@ -207,6 +207,16 @@ class Core final : public isa::Context {
     const ReplayOf<I> replay(instruction, *this);
     event.replay = &replay;
     observer_->on_execute(event);
+  }
+
+  // An instruction that joins the chain has its effect before anything but another such instruction touches memory.
+  template <isa::Instruction I>
+  void perform(const I& instruction, events::Step step) {
+    if constexpr (isa::Chainable<I>) {
+      if (!step.queued && !pipes_.any_blocked() && instruction.join(chain_, *this)) return scalar_unit_.void_windows();
+    }
+    chain_.finish();
+    instruction.execute(*this);
   }
   bool on_tensors(const events::Declaration& declaration);
   void bound_by_arrays(events::Declaration& declaration) {
@@ -260,6 +270,7 @@ class Core final : public isa::Context {
   std::array<events::Access, 8> lent_{};  // the last elements that accessors gave out
   uint32_t lent_count_ = 0;
   Memories memories_;
+  isa::Chain chain_;
   Pipes pipes_;
   UnitFlags unit_flags_;
   Buffers buffers_;
@@ -279,7 +290,7 @@ class Core final : public isa::Context {
 // The whole of an entry point that issues one instruction, built as I(descriptor, context).
 template <isa::Instruction I, class Descriptor>
 void issue(const Descriptor& descriptor, const abi::Site* site) {
-  Core& core = Core::enter(site);
+  Core& core = isa::Chainable<I> ? Core::enter_in_passing(site) : Core::enter(site);
   core.issue(I(descriptor, core));
 }
 

@@ -20,7 +20,7 @@ auto on_buffers(const Site* site, Args... args) {
 
 template <auto method, class... Args>
 auto on_queues(const Site* site, Args... args) {
-  Core& core = Core::enter(site);
+  Core& core = Core::enter_in_passing(site);
   return (core.buffers().queues().*method)(core, args...);
 }
 

@@ -49,7 +49,7 @@ void issue_staged(isa::ToFractals matrix, Core& core) {
 }  // namespace
 
 void abi::issue(const BurstCopy& copy, const Site* site) {
-  Core& core = Core::enter(site);
+  Core& core = Core::enter_in_passing(site);
   if (!machine::forward_to_cube(core, copy)) issue_transfers(copy, core);
 }
 

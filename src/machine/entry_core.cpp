@@ -14,7 +14,7 @@ using machine::Core;
 namespace {
 
 Core& enter_with_flag(Flag flag, const Site* site) {
-  Core& core = Core::enter(site);
+  Core& core = Core::enter_in_passing(site);
   isa::require_range("eventID", flag.id, 0, flag_ids - 1);
   for (const Pipe pipe : {flag.from, flag.to}) {
     if (pipe == Pipe::all || machine::name(pipe).empty())
@@ -83,7 +83,7 @@ void set_flag(Flag flag, const Site* site) { enter_with_flag(flag, site).set_fla
 void wait_flag(Flag flag, const Site* site) { enter_with_flag(flag, site).wait_flag(flag); }
 
 void pipe_barrier(Pipe pipe, const Site* site) {
-  Core& core = Core::enter(site);
+  Core& core = Core::enter_in_passing(site);
   if (machine::name(pipe).empty()) core.fail(Fault::bad_parameter, "is given a pipe that does not exist");
   core.barrier(pipe);
 }

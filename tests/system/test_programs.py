@@ -9,7 +9,8 @@
 // warns: KIND     The same with a warning, no error, and status 0.
 // says: REGEX     Any number. Each matches the messages of the faulty run, or of the refusal.
 
-A program with none of reject, expect and warns passes: it prints PASS, ends with status 0, and has no finding.
+A program with none of reject, expect and warns passes: it prints PASS, ends with status 0, and has no finding,
+with checks on and off.
 """
 
 import re
@@ -91,9 +92,11 @@ def assert_says(program, text):
 
 
 def assert_passes(ascsim, *arguments):
-    result = ascsim.execute(ascsim.build(*arguments))
-    assert "PASS" in result.stdout.split(), result.stdout
-    assert not findings(messages(result)), result.stderr
+    program = ascsim.build(*arguments)
+    for options in ("check=1", "check=0"):
+        result = ascsim.execute(program, ASCSIM_OPTIONS=options)
+        assert "PASS" in result.stdout.split(), result.stdout
+        assert not findings(messages(result)), result.stderr
 
 
 @each("correct")
