@@ -118,6 +118,8 @@ std::byte* Core::touch_uncached(const Access& access) {
 
 }  // namespace ascsim::machine
 
+ascsim::abi::Streak* ascsim::abi::streaks() { return machine::Core::current().scalar_unit().streaks(); }
+
 // Scalar loops come here for each access, so the common case stays within this function.
 ascsim::abi::Window ascsim::abi::admit(uint64_t address, uint64_t bytes, Intent intent, const Site* site,
                                        uint64_t bounds, const Site* allocated) {

@@ -22,29 +22,39 @@ abi::Window window_around(uint64_t address, uint64_t begin, uint64_t end) {
 
 void ScalarUnit::reset(events::Observer* observer) {
   observer_ = observer;
-  for (Streak* streak : broken_) streak->breaks = 0;
+  for (Line* line : broken_) line->breaks = 0;
   broken_.clear();
 }
 
-void ScalarUnit::report(Streak& streak) {
-  if (streak.pending == 0) return;
-  events::Access& access = streak.scalar.access;
-  const uint64_t lowest = streak.next - streak.stride * (streak.stride < 0 ? 1 : streak.pending);
-  access.operand.address = lowest - streak.base;
+// Grants the accesses after the one at `address`, as far as they are legal.
+void ScalarUnit::Line::go_on(uint64_t address, int64_t stride) {
+  const uint64_t room = stride < 0 ? address - begin : begin + starts - 1 - address;
+  streak->next = address + stride;
+  streak->stride = stride;
+  granted = streak->left = stride == 0 ? INT64_MAX : room / std::abs(stride);
+}
+
+void ScalarUnit::report(Line& line) {
+  const uint64_t pending = line.pending();
+  if (pending == 0) return;
+  const abi::Streak& streak = *line.streak;
+  events::Access& access = line.scalar.access;
+  const uint64_t lowest = streak.next - streak.stride * (streak.stride < 0 ? 1 : pending);
+  access.operand.address = lowest - line.base;
   const events::Footprint one = access.footprint;
   const uint64_t step = std::abs(streak.stride);
-  access.footprint = step <= one.run_bytes ? events::Footprint{(streak.pending - 1) * step + one.run_bytes}
-                                           : events::Footprint{one.run_bytes, streak.pending, step};
-  observer_->on_scalar(streak.scalar);
+  access.footprint = step <= one.run_bytes ? events::Footprint{(pending - 1) * step + one.run_bytes}
+                                           : events::Footprint{one.run_bytes, pending, step};
+  observer_->on_scalar(line.scalar);
   access.footprint = one;
-  streak.pending = 0;
+  line.granted = streak.left;
 }
 
 void ScalarUnit::close_streaks() {
-  for (Streak* streak : open_) {
-    report(*streak);
-    streak->starts = 0;
-    streak->open = false;
+  for (Line* line : open_) {
+    report(*line);
+    line->stop();
+    line->open = false;
   }
   open_.clear();
   void_windows();
@@ -61,39 +71,38 @@ abi::Window ScalarUnit::admit(const events::Scalar& scalar, abi::Intent intent, 
     return {};
   }
 
-  if (streaks_.empty()) streaks_.resize(slots);
-  Streak& streak = streak_of(scalar.site, intent.writes);
-  const bool same = streak.open && streak.site == scalar.site && streak.shape == shape(bytes, intent, bounds);
+  lines_.resize(streaks_.size());
+  const size_t slot = slot_of(scalar.site, intent.writes);
+  abi::Streak& streak = streaks_[slot];
+  Line& line = lines_[slot];
+  line.streak = &streak;
+  const bool same = line.open && is_of(streak, scalar.site, bounds, bytes);
   // The second access sets the stride.
-  if (same && streak.next == streak.first + bytes && streak.pending == 0 && address - streak.begin < streak.starts) {
-    streak.stride = static_cast<int64_t>(address - streak.first);
-    streak.next = address + streak.stride;
-    streak.pending = 1;
-    streak.first = 0;
+  if (same && streak.next == line.first + bytes && line.pending() == 0 && address - line.begin < line.starts) {
+    line.go_on(address, static_cast<int64_t>(address - std::exchange(line.first, 0)));
+    ++line.granted;
     return {};
   }
-  if (streak.open && streak.pending < short_streak && streak.breaks++ == 0) broken_.push_back(&streak);
-  report(streak);
-  for (Streak* other : open_) {
+  if (line.open && line.pending() < short_streak && line.breaks++ == 0) broken_.push_back(&line);
+  report(line);
+  for (Line* other : open_) {
     if (other->scalar.access.mode != events::Mode::read) report(*other);
   }
-  if (!std::exchange(streak.open, true)) open_.push_back(&streak);
+  if (!std::exchange(line.open, true)) open_.push_back(&line);
 
   observer_->on_scalar(scalar);
-  legal.irregular = streak.breaks > patience;
+  legal.irregular = line.breaks > patience;
   observer_->limit(scalar, legal);
-  streak.starts = 0;
-  streak.site = scalar.site;
-  streak.shape = shape(bytes, intent, bounds);
-  streak.scalar = scalar;
+  streak = {.site = scalar.site, .bounds = bounds, .bytes = bytes};
+  line.stop();
+  line.scalar = scalar;
   if (legal.loaded > abi::defined_data || legal.end < legal.begin + bytes) return {0, 0, legal.loaded};
   if (!legal.reported) return window_around(address, base + legal.begin, base + legal.end);
-  streak.base = base;
-  streak.first = address;
-  streak.stride = static_cast<int64_t>(bytes);
-  streak.next = address + bytes;
-  streak.begin = base + legal.begin;
-  streak.starts = legal.end - legal.begin - bytes + 1;
+  line.base = base;
+  line.first = address;
+  line.begin = base + legal.begin;
+  line.starts = legal.end - legal.begin - bytes + 1;
+  address - line.begin < line.starts ? line.go_on(address, static_cast<int64_t>(bytes)) : line.stop();
   return {};
 }
 

@@ -1,10 +1,12 @@
 // Lets the scalar unit's loads and stores run at native speed, and still shows them to the observer.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "ascsim/abi/core.h"
+#include "ascsim/abi/streaks.h"
 #include "events/observer.h"
 
 namespace ascsim::machine {
@@ -27,16 +29,18 @@ class ScalarUnit {
 
   // True if the access is the next of its line's streak, and so is legal and needs nothing more.
   bool continues(uint64_t address, uint64_t bytes, abi::Intent intent, const abi::Site* site, uint64_t bounds) {
-    if (streaks_.empty()) return false;
-    Streak& streak = streak_of(site, intent.writes);
-    if (address != streak.next || address - streak.begin >= streak.starts || streak.site != site ||
-        streak.shape != shape(bytes, intent, bounds) || intent.stored > abi::defined_data) {
+    abi::Streak& streak = streaks_[slot_of(site, intent.writes)];
+    if (address != streak.next || streak.left == 0 || !is_of(streak, site, bounds, bytes) ||
+        intent.stored > abi::defined_data) {
       return false;
     }
     streak.next += streak.stride;
-    ++streak.pending;
+    --streak.left;
     return true;
   }
+
+  // Compiled loops do the same by themselves.
+  abi::Streak* streaks() { return streaks_.data(); }
 
   // Takes a legal access. `legal` holds the operand's addresses around it, and `base` turns those into the host's.
   abi::Window admit(const events::Scalar& scalar, abi::Intent intent, uint64_t bounds, uint64_t base,
@@ -49,38 +53,39 @@ class ScalarUnit {
   void void_windows() { view_.era += 0x9E3779B97F4A7C15; }
 
  private:
-  struct Streak {
-    uint64_t next = 0;  // host addresses
-    uint64_t begin = 0;
-    uint64_t starts = 0;  // how many addresses from `begin` on an access may start at
-    const abi::Site* site = nullptr;
-    uint64_t shape = 0;
-    int64_t stride = 0;
-    uint64_t pending = 0;  // the accesses before `next` that are still to be reported
+  // What only the machine knows of a streak.
+  struct Line {
+    abi::Streak* streak = nullptr;
+    uint64_t begin = 0;    // a host address
+    uint64_t starts = 0;   // how many addresses from `begin` on an access may start at
+    uint64_t granted = 0;  // the streak's `left` at its last report
     uint64_t base = 0;
     uint64_t first = 0;
     uint32_t breaks = 0;  // short streaks of this line in this block
     bool open = false;
     events::Scalar scalar{};
+
+    // The accesses before the streak's `next` that are still to be reported.
+    [[nodiscard]] uint64_t pending() const { return granted - streak->left; }
+    void go_on(uint64_t address, int64_t stride);
+    void stop() { starts = granted = streak->left = 0; }
   };
 
-  static constexpr size_t slots = 512;
-
-  // Sites lie three words apart, so a line's load and store each get a slot.
-  Streak& streak_of(const abi::Site* site, bool writes) {
-    return streaks_[(reinterpret_cast<uintptr_t>(site) / 8 + (writes ? 1 : 0)) % slots];
+  static size_t slot_of(const abi::Site* site, bool writes) {
+    return (reinterpret_cast<uintptr_t>(site) / 8 + (writes ? 1 : 0)) % abi::streak_slots;
   }
-  static uint64_t shape(uint64_t bytes, abi::Intent intent, uint64_t bounds) {
-    return bounds ^ bytes << 24 ^ (intent.writes ? uint64_t{1} << 63 : 0);
+  static bool is_of(const abi::Streak& streak, const abi::Site* site, uint64_t bounds, uint64_t bytes) {
+    return streak.site == site && streak.bounds == bounds && streak.bytes == bytes;
   }
-  void report(Streak& streak);
+  void report(Line& line);
   void close_streaks();
 
   abi::CoreView& view_;
   events::Observer* observer_ = nullptr;
-  std::vector<Streak> streaks_;
-  std::vector<Streak*> open_;
-  std::vector<Streak*> broken_;
+  std::array<abi::Streak, abi::streak_slots> streaks_{};
+  std::vector<Line> lines_;  // one for each streak, once checks need them
+  std::vector<Line*> open_;
+  std::vector<Line*> broken_;
 };
 
 }  // namespace ascsim::machine

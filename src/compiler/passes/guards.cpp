@@ -1,12 +1,11 @@
 // Keeps optimised device code from crashing or hanging the host: wild pointers, deep stacks and endless loops.
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/passes/hooks.h"
-#include "compiler/passes/threads.h"
+#include "compiler/passes/loop_bounds.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -60,20 +59,14 @@ void guard_use(const MemoryUse& use, Hooks& hooks) {
   hooks.trap_if(outside, use.instruction, abi::Trap::local_overrun, offset, total);
 }
 
-// The branches that close a loop which may run for long. An innermost loop with a 32-bit trip count cannot.
+// The branches that close a loop which may run for long.
 llvm::SmallVector<Instruction*> long_loops(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> edges;
   llvm::FindFunctionBackedges(function, edges);
   llvm::SmallVector<Instruction*> branches;
   for (const auto& [from, to] : edges) {
     const llvm::Loop* loop = analyses.getResult<llvm::LoopAnalysis>(function).getLoopFor(to);
-    if (loop != nullptr && llvm::findOptionMDForLoop(loop, turn_loop_option) != nullptr) continue;
-    if (loop != nullptr && loop->isInnermost() && loop->getHeader() == to) {
-      auto& evolution = analyses.getResult<llvm::ScalarEvolutionAnalysis>(function);
-      const llvm::SCEV* trips = evolution.getSymbolicMaxBackedgeTakenCount(loop);
-      if (!llvm::isa<llvm::SCEVCouldNotCompute>(trips) && evolution.getUnsignedRangeMax(trips).getActiveBits() <= 32)
-        continue;
-    }
+    if (loop != nullptr && loop->getHeader() == to && is_short(*loop, analyses)) continue;
     branches.push_back(const_cast<Instruction*>(from->getTerminator()));
   }
   return branches;

@@ -238,7 +238,7 @@ Value* Hooks::check_window(const MemoryUse& use, Instruction* before, Value* add
   Value* starts = new_word();
 
   Value* key = window_key(builder, use);
-  Value* offset = builder.CreateSub(builder.CreateAdd(address, key), unchecked(builder.CreateLoad(word, begin)));
+  Value* offset = builder.CreateAdd(address, builder.CreateSub(key, unchecked(builder.CreateLoad(word, begin))));
   Value* outside = builder.CreateICmpUGE(offset, unchecked(builder.CreateLoad(word, starts)));
   const bool minds_taint = stored != nullptr && !is_thread_function(function_);
   if (minds_taint) outside = builder.CreateOr(outside, builder.CreateICmpUGT(stored, defined));

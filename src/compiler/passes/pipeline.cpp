@@ -8,6 +8,7 @@
 #include "compiler/pass_options.h"
 #include "compiler/passes/cpu_debug.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/quick_loops.h"
 #include "compiler/passes/vector_loops.h"
 
 namespace ascsim::compiler {
@@ -65,6 +66,7 @@ void add_last_steps(llvm::ModulePassManager& passes, llvm::OptimizationLevel /*l
   if (pass_options().side == Side::aicpu) {
     passes.addPass(Step(watch_aicpu_code));
   } else if (pass_options().side != Side::host) {
+    passes.addPass(Step(split_quick_loops));
     passes.addPass(Step(guard_optimised_code));
     passes.addPass(Step(sink_thread_numbers));
     passes.addPass(Step(attach_variables));
