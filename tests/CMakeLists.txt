@@ -6,7 +6,7 @@ add_subdirectory(fuzz)
 # A comment `// arch: dav-3510` leaves the other chip out, and `// flags: --enable-simt` adds that flag.
 function(ascsim_api_test name source)
   add_executable(${name})
-  ascsim_add_source(${name} ${source} ${ARGN} -I${CMAKE_CURRENT_SOURCE_DIR})
+  ascsim_add_source(${name} ${source} ${ARGN} -I${CMAKE_CURRENT_SOURCE_DIR} --precompile=gtest/gtest.h)
   target_link_libraries(${name} PRIVATE api_test_main GTest::gtest)
   add_test(NAME api/${name} COMMAND ${name})
 endfunction()
@@ -43,3 +43,5 @@ foreach(source IN LISTS system_sources)
   set_tests_properties(system/${name} PROPERTIES ENVIRONMENT
                        "ASCSIM_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endforeach()
+# It takes longer than any other, so it starts first.
+set_tests_properties(system/test_programs PROPERTIES COST 1000)

@@ -210,6 +210,8 @@ class Parser {
       result_.output = *output;
     } else if (const auto language = value_of("-x")) {
       language_ = *language == "none" ? "" : *language;
+    } else if (const auto header = value_of("--precompile")) {
+      result_.library_header = *header;
     } else if (word_.starts_with("-O")) {
       result_.optimisation = word_;
     } else if (one_of(word_, {"-D", "-U", "-I"})) {

@@ -46,6 +46,7 @@ struct Invocation {
   bool aicpu_interface = false;  // --cce-aicpu-launch-with-interface
   bool debug = false;            // -g
   std::string optimisation;      // the last -O flag, if any
+  std::string library_header;    // --precompile: one with no device code, to be parsed and cached with the prelude
   Arguments clang_flags;         // the rest, for Clang
   Arguments dependency_flags;
   std::string dependency_file;

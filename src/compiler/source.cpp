@@ -81,6 +81,7 @@ Arguments language_flags(const Invocation& invocation, Side side) {
             "-fno-finite-loops",
             "-fno-strict-return",
             "-fno-math-errno",
+            "-fno-plt",
             "-ffp-contract=off",
             "-fno-strict-aliasing",
             "-fwrapv",
@@ -137,6 +138,8 @@ class Pass {
     const Arguments users = users_flags(invocation, side);
     precompile_ = command_;
     llvm::copy_if(users, std::back_inserter(precompile_), shapes_prelude);
+    if (!invocation.library_header.empty())
+      precompile_ += {"-include", prelude(), "-include", invocation.library_header};
     // On a full disk Clang would leave a temporary file of its own, and the disk would stay full.
     precompile_ += {"-S", "-Xclang", "-emit-pch", "-fno-temp-file", prelude()};
 
