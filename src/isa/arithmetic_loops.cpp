@@ -1,29 +1,10 @@
-// The loops of Exp and Ln. The second calls SLEEF, whose cinz variants give the same bits at every vector width.
+// The loop of Ln. It calls SLEEF, whose cinz variants give the same bits at every vector width.
 #include "isa/arithmetic_loops.h"
 
 #include <sleef.h>
 
-#include <numbers>
-
 namespace ascsim::isa::loops {
 namespace {
-
-// 2^k * exp(r), with a minimax polynomial for r. It is within one unit in the last place, as SLEEF's is, and inlined it
-// is about a third quicker, which counts in every activation.
-float exp(rules::Lane<float> lane) {
-  const float x = std::min(std::max(lane.a, -104.0F), 89.0F);
-  constexpr float shifter = 0x1.8p23F;  // leaves a whole number in the last bits of a sum
-  const float shifted = x * std::numbers::log2e_v<float> + shifter, k = shifted - shifter;
-  const float high = x - k * 0x1.62e4p-1F, low = k * 0x1.7f7d1cp-20F, r = high - low;  // `high` is exact
-  const float square = r * r;
-  const float tail =
-      ((0.0013814551F * square + (0.008368736F * r + 0.04166839F)) * square + (0.16666521F * r + 0.49999994F)) * square;
-  // 2^k may be out of range, and its halves are not.
-  const uint32_t biased = std::bit_cast<uint32_t>(shifted) - std::bit_cast<uint32_t>(shifter) + 2 * 127;
-  const auto scale = [](uint32_t exponent) { return std::bit_cast<float>(exponent << 23); };
-  const float result = (1 + (high + (tail - low))) * scale(biased / 2) * scale(biased - biased / 2);
-  return rules::flush({.a = result, .limits = lane.limits});
-}
 
 template <auto function>
 float one_lane(rules::Lane<float> x) {
@@ -75,8 +56,6 @@ void then_flush(std::byte* dst, const Inputs& inputs, size_t groups, const rules
 #endif
 
 }  // namespace
-
-Loop exponential() { return of<exp>(); }
 
 Loop logarithm() {
 #ifdef __x86_64__

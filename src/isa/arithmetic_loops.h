@@ -54,8 +54,7 @@ Loop of() {
   return simd::tuned<apply<rule, T>>();
 }
 
-// Both end with rules::flush.
-Loop exponential();
+// It ends with rules::flush.
 Loop logarithm();
 
 }  // namespace ascsim::isa::loops

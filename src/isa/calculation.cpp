@@ -15,7 +15,6 @@ using Algorithm = abi::Arithmetic::Algorithm;
 using loops::group_lanes;
 using loops::of;
 
-constexpr float smallest_normal_half = 0x1p-14F;
 constexpr float largest_fast_radicand = 0x1p126F;
 
 // 16-bit lanes are widened this many groups at a time, which keeps the copies in the first-level cache.
@@ -92,6 +91,8 @@ Calculation::Calculation(const Request& request)
     default:
       plan_integers<uint8_t>(request.op);
   }
+  if (stage_count_ == 0)
+    fail(abi::Fault::unsupported, "is given {}, for which ascsim lacks it", abi::info(request.type).name);
 }
 
 template <class T>
@@ -179,7 +180,7 @@ void Calculation::plan_floats(const Request& request) {
   const bool half = request.type == Type::f16;
   const bool estimates = request.architecture == 2201;
   if (request.architecture == 3510 && request.algorithm == Algorithm::intrinsic) {
-    limits_.smallest = half ? smallest_normal_half : std::numeric_limits<float>::min();
+    limits_.smallest = rules::smallest_normal(half);
   }
   if (request.algorithm == Algorithm::fast_inverse && !half) limits_.largest_radicand = largest_fast_radicand;
 
@@ -233,7 +234,7 @@ void Calculation::plan_floats(const Request& request) {
     default:
       break;
   }
-  if (op == Op::exp || op == Op::exp_sub) then(loops::exponential());
+  if (op == Op::exp || op == Op::exp_sub) then(of<rules::exp>());
   if (op == Op::abs || op == Op::abs_sub) then(of<rules::float_abs>());
   if (op == Op::relu || op == Op::add_relu || op == Op::sub_relu || op == Op::dst_mul_add_relu)
     then(of<rules::float_relu>());

@@ -44,8 +44,7 @@ RegisterPlans::Key key_of(const abi::RegisterArithmetic& arithmetic) {
 [[gnu::noinline]] void logarithms(const abi::RegisterArithmetic& arithmetic, bool saturates, std::byte* dst) {
   const bool half = arithmetic.type == Type::f16;
   rules::Limits limits;
-  if (arithmetic.algorithm == abi::Arithmetic::Algorithm::intrinsic)
-    limits.smallest = half ? 0x1p-14F : std::numeric_limits<float>::min();
+  if (arithmetic.algorithm == abi::Arithmetic::Algorithm::intrinsic) limits.smallest = rules::smallest_normal(half);
   const std::byte* src = raw(arithmetic.a->bytes);
   for (size_t i = 0; i < register_bytes / bytes_of(arithmetic.type); ++i) {
     const float x = rules::flushed(half ? float{simd::load<_Float16>(src, i)} : simd::load<float>(src, i), limits);
@@ -73,9 +72,8 @@ void copy_elements(uint8_t* dst, size_t dst_step, const uint8_t* src, size_t src
   });
 }
 
-// Gives every lane its value.
-[[gnu::always_inline]] inline void calculate(const abi::RegisterArithmetic& arithmetic, RegisterPort& port,
-                                             std::byte* result) {
+[[gnu::noinline]] void calculate_by_plan(const abi::RegisterArithmetic& arithmetic, RegisterPort& port,
+                                         std::byte* result) {
   if (arithmetic.base != 0) [[unlikely]]
     return logarithms(arithmetic, port.context().registers().convert.control.saturates_floats(), result);
   const Calculation* const known = port.plans.find(key_of(arithmetic));
@@ -88,6 +86,13 @@ void copy_elements(uint8_t* dst, size_t dst_step, const uint8_t* src, size_t src
                  register_bytes / loops::group_lanes >> std::countr_zero(lane_bytes));
   if (result_type(arithmetic) != arithmetic.type) [[unlikely]]
     spread_out(result, lane_bytes / 2);
+}
+
+// Gives every lane its value.
+[[gnu::always_inline]] inline void calculate(const abi::RegisterArithmetic& arithmetic, RegisterPort& port,
+                                             std::byte* result) {
+  const RegisterShortcuts::Routine shortcut = port.shortcuts->find(arithmetic);
+  shortcut != nullptr ? shortcut(arithmetic, result) : calculate_by_plan(arithmetic, port, result);
 }
 
 // For lanes that are off, and for all that the checks follow.

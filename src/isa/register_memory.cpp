@@ -23,11 +23,14 @@ struct Hold {
   Cargo cargo;
 };
 
-void require_aligned(uint64_t address, uint32_t alignment) {
-  if ((address & (alignment - 1)) == 0) return;
+[[noreturn, gnu::noinline]] void refuse_address(uint64_t address, uint32_t alignment) {
   fail(abi::Fault::misaligned,
        "is given byte {} of the Unified Buffer, {} bytes off the {}-byte alignment that it needs", address,
        address % alignment, alignment);
+}
+
+void require_aligned(uint64_t address, uint32_t alignment) {
+  if ((address & (alignment - 1)) != 0) refuse_address(address, alignment);
 }
 
 // How many times larger a lane is than its element.
@@ -169,14 +172,10 @@ void flush(abi::Unaligned& state, RegisterPort& port) {
   port.holds_back(&state, 0);
 }
 
-}  // namespace
-
-void execute(const abi::RegisterLoad& load, RegisterPort& port) {
+[[gnu::noinline]] void load_spread(const abi::RegisterLoad& load, RegisterPort& port) {
   const RegisterTransfer& from = load.from;
   const uint32_t extent = extent_of(from);
   require_aligned(from.address, std::min(extent, block_bytes));
-  if (from.spread == Spread::plain) return load_plain(*load.dst, from.address, port);
-
   Hold hold(load.dst);
   hold.marks = {};
   if (lies_apart(from.spread)) {
@@ -202,7 +201,7 @@ void execute(const abi::RegisterLoad& load, RegisterPort& port) {
   if (from.spread >= Spread::bits) settle_mask(*load.dst);
 }
 
-void execute(const abi::RegisterStore& store, RegisterPort& port) {
+[[gnu::noinline]] void store_with_care(const abi::RegisterStore& store, RegisterPort& port) {
   const RegisterTransfer& to = store.to;
   const Register& src = *store.src;
   const uint32_t extent = extent_of(to), size = to.element_bytes, growth = growth_of(to.spread);
@@ -230,6 +229,22 @@ void execute(const abi::RegisterStore& store, RegisterPort& port) {
     for (end = at; end < extent && is_on(to.mask, size_t{end} * growth);) end += size;
     if (end != at) write(to.address + at, end - at, at);
   }
+}
+
+}  // namespace
+
+void execute(const abi::RegisterLoad& load, RegisterPort& port) {
+  if (load.from.spread != Spread::plain) return load_spread(load, port);
+  require_aligned(load.from.address, block_bytes);
+  load_plain(*load.dst, load.from.address, port);
+}
+
+void execute(const abi::RegisterStore& store, RegisterPort& port) {
+  const RegisterTransfer& to = store.to;
+  if (port.watched() || to.spread != Spread::plain || !all_on(to.mask, to.element_bytes))
+    return store_with_care(store, port);
+  require_aligned(to.address, block_bytes);
+  port.store(to.address, register_bytes, {const_cast<uint8_t*>(store.src->bytes)}, 0);
 }
 
 // Assumed: the bytes that were read ahead have not changed since.

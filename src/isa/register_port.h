@@ -6,6 +6,7 @@
 
 #include "ascsim/abi/registers.h"
 #include "isa/register_plans.h"
+#include "isa/register_shortcuts.h"
 
 namespace ascsim::isa {
 
@@ -49,6 +50,7 @@ class RegisterPort {
   virtual void holds_back(const abi::Unaligned* state, uint32_t bytes) = 0;
 
   RegisterPlans plans;
+  const RegisterShortcuts* shortcuts = nullptr;
   int64_t squeezed_total = 0;  // AR
   uint32_t squeezed_last = 0;
 

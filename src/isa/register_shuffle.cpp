@@ -132,6 +132,24 @@ void copy_mask(Register& dst, const Register& mask) {
   dst.full = mask.full;
 }
 
+[[gnu::noinline]] void fill_register(const abi::RegisterFill& fill, RegisterPort& port) {
+  using Fill = abi::RegisterFill::Kind;
+  Register& dst = *fill.dst;
+  const bool ranks = fill.kind == Fill::ranks;
+  Plane values, marks{};
+  uint8_t* const out = fill.mask == nullptr ? dst.bytes : values.data();
+  with_lane_type(fill.lane_bytes, [&]<class T>(T) { fill_lanes<T>(fill, port.context().registers(), raw(out)); });
+
+  const uint8_t* const mask_marks = ranks ? port.marks(fill.mask) : nullptr;
+  for (size_t at = fill.lane_bytes; mask_marks != nullptr && at < register_bytes; at += fill.lane_bytes) {
+    const size_t before = at - fill.lane_bytes;
+    std::fill_n(&marks[at], fill.lane_bytes, marks[before] != 0 ? marks[before] : mask_marks[before]);
+  }
+  commit(port, dst, {out, mask_marks != nullptr ? marks.data() : nullptr, newest_load({fill.mask})}, fill.lane_bytes,
+         ranks ? nullptr : fill.mask, fill.merges ? &dst : nullptr);
+  if (fill.kind >= Fill::first_lanes) settle_mask(dst);
+}
+
 }  // namespace
 
 void execute(const abi::RegisterShuffle& shuffle, RegisterPort& port) {
@@ -171,23 +189,9 @@ void execute(const abi::RegisterShuffle& shuffle, RegisterPort& port) {
 }
 
 void execute(const abi::RegisterFill& fill, RegisterPort& port) {
-  using Fill = abi::RegisterFill::Kind;
-  Register& dst = *fill.dst;
-  if (fill.kind == Fill::first_lanes && fill.value >= register_bytes >> std::countr_zero(fill.lane_bytes))
-    return copy_mask(dst, full_masks[std::countr_zero(fill.lane_bytes)]);
-  const bool ranks = fill.kind == Fill::ranks;
-  Plane values, marks{};
-  uint8_t* const out = fill.mask == nullptr ? dst.bytes : values.data();
-  with_lane_type(fill.lane_bytes, [&]<class T>(T) { fill_lanes<T>(fill, port.context().registers(), raw(out)); });
-
-  const uint8_t* const mask_marks = ranks ? port.marks(fill.mask) : nullptr;
-  for (size_t at = fill.lane_bytes; mask_marks != nullptr && at < register_bytes; at += fill.lane_bytes) {
-    const size_t before = at - fill.lane_bytes;
-    std::fill_n(&marks[at], fill.lane_bytes, marks[before] != 0 ? marks[before] : mask_marks[before]);
-  }
-  commit(port, dst, {out, mask_marks != nullptr ? marks.data() : nullptr, newest_load({fill.mask})}, fill.lane_bytes,
-         ranks ? nullptr : fill.mask, fill.merges ? &dst : nullptr);
-  if (fill.kind >= Fill::first_lanes) settle_mask(dst);
+  const int lane_shift = std::countr_zero(fill.lane_bytes);
+  const bool all_on = fill.kind == abi::RegisterFill::Kind::first_lanes && fill.value >= register_bytes >> lane_shift;
+  all_on ? copy_mask(*fill.dst, full_masks[lane_shift]) : fill_register(fill, port);
 }
 
 }  // namespace ascsim::isa

@@ -33,6 +33,10 @@ template <class Descriptor>
   core.timed() ? time_and_execute(descriptor, core) : isa::execute(descriptor, core.vector_function());
 }
 
+[[gnu::noinline]] void run_apart(const abi::RegisterArithmetic& arithmetic, const abi::Site* site) {
+  run(arithmetic, site);
+}
+
 // Outside a vector function, AR is read and written once the vector pipe has finished.
 VectorFunction& with_finished_pipe(const abi::Site* site) {
   Core& core = Core::enter(site);
@@ -71,7 +75,19 @@ void abi::clear_squeezed_bytes(const Site* site) {
   function.squeezed_total = function.squeezed_last = 0;
 }
 
-void abi::issue(const RegisterArithmetic& arithmetic, const Site* site) { run(arithmetic, site); }
+// The commonest case takes no more than it must. It cannot fail, so the core need not know its site.
+void abi::issue(const RegisterArithmetic& arithmetic, const Site* site) {
+  Core& core = Core::current();
+  const isa::RegisterShortcuts* shortcuts = core.vector_function().direct_shortcuts();
+  const isa::RegisterShortcuts::Routine routine = shortcuts != nullptr ? shortcuts->find(arithmetic) : nullptr;
+  if (routine == nullptr || !isa::all_on(arithmetic.mask, arithmetic.type == Type::f32 ? 4 : 2) ||
+      __atomic_load_n(&core.view().attention, __ATOMIC_RELAXED)) {
+    return run_apart(arithmetic, site);
+  }
+  arithmetic.dst->state = Register::State::defined;
+  routine(arithmetic, isa::raw(arithmetic.dst->bytes));
+}
+
 void abi::issue(const RegisterLogic& logic, const Site* site) { run(logic, site); }
 void abi::issue(const RegisterWideArithmetic& arithmetic, const Site* site) { run(arithmetic, site); }
 void abi::issue(const RegisterCompare& compare, const Site* site) { run(compare, site); }

@@ -18,8 +18,10 @@ VectorFunction::VectorFunction(Core& core) : RegisterPort(core), core_(core) {}
 
 void VectorFunction::reset() {
   depth_ = 0;
+  direct_shortcuts_ = nullptr;
   queued_ = false;
   watched_ = core_.checking();
+  stored_end_ = 0;
   held_back_.clear();
   squeezed_total = squeezed_last = 0;
 }
@@ -60,6 +62,8 @@ void VectorFunction::begin() {
   }
   const uint64_t control = core_.registers().convert.control.bits;
   if (std::exchange(control_, control) != control) plans.clear();
+  shortcuts = &isa::RegisterShortcuts::under(core_.registers().convert.control);
+  if (!watched_ && !core_.timed()) direct_shortcuts_ = shortcuts;
   if (!watched_) return;
   buffer_count_ = 0;
   buffers_ = {};
@@ -69,6 +73,7 @@ void VectorFunction::begin() {
 
 void VectorFunction::end() {
   if (--depth_ != 0) return;
+  direct_shortcuts_ = nullptr;
   if (core_.timed()) core_.recorder().on_task_end();
   for (const HeldBack& rest : held_back_) {
     core_.site_ = rest.site;
@@ -130,37 +135,48 @@ void VectorFunction::report_scalar(const events::Access& access) {
   report(event);
 }
 
-void VectorFunction::load(uint64_t address, uint32_t size, isa::Cargo& cargo, uint32_t offset, bool may_overrun) {
-  const uint32_t capacity = core_.capacity(Space::ub);
-  if (watched_ || address > capacity - size) {
-    events::Access access = access_at(Mode::read, address, size);
-    const abi::Buffer& buffer = access.operand.buffer;
-    const bool overruns =
-        may_overrun && buffer.site != nullptr && address + size > buffer.end && address + size <= capacity;
-    const uint32_t inside = overruns ? buffer.end - std::min<uint64_t>(address, buffer.end) : size;
-    access.footprint.run_bytes = inside;
-    core_.check(access);
-    uint8_t* const marks = cargo.marks + offset;
-    events::RegisterAccess event{core_.step(), access, cargo.carrier, 0, {marks, inside}, false};
-    if (inside != 0) report(event);
-    if (overruns) {
-      if (!event.marked) std::fill_n(marks, inside, 0);
-      std::fill(marks + inside, marks + size, request(MarkRequest::Kind::outside));
-    }
-    cargo.marked |= event.marked || overruns;
-    cargo.newest_load = event.call;
+[[gnu::noinline]] void VectorFunction::check_load(uint64_t address, uint32_t size, isa::Cargo& cargo, uint32_t offset,
+                                                  bool may_overrun) {
+  events::Access access = access_at(Mode::read, address, size);
+  const abi::Buffer& buffer = access.operand.buffer;
+  const bool overruns = may_overrun && buffer.site != nullptr && address + size > buffer.end &&
+                        address + size <= core_.capacity(Space::ub);
+  const uint32_t inside = overruns ? buffer.end - std::min<uint64_t>(address, buffer.end) : size;
+  access.footprint.run_bytes = inside;
+  core_.check(access);
+  uint8_t* const marks = cargo.marks + offset;
+  events::RegisterAccess event{core_.step(), access, cargo.carrier, 0, {marks, inside}, false};
+  if (inside != 0) report(event);
+  if (overruns) {
+    if (!event.marked) std::fill_n(marks, inside, 0);
+    std::fill(marks + inside, marks + size, request(MarkRequest::Kind::outside));
   }
+  cargo.marked |= event.marked || overruns;
+  cargo.newest_load = event.call;
+}
+
+void VectorFunction::load(uint64_t address, uint32_t size, isa::Cargo& cargo, uint32_t offset, bool may_overrun) {
+  if (watched_ || address > core_.capacity(Space::ub) - size) check_load(address, size, cargo, offset, may_overrun);
   std::memcpy(cargo.bytes + offset, core_.at({address, {}, Space::ub}), size);
 }
 
-void VectorFunction::store(uint64_t address, uint32_t size, const isa::Cargo& cargo, uint32_t offset) {
+[[gnu::noinline]] void VectorFunction::check_and_store(uint64_t address, uint32_t size, const isa::Cargo& cargo,
+                                                       uint32_t offset) {
   const events::Access access = access_at(Mode::write, address, size);
   core_.check(access, spills_harmlessly(access));
   std::memcpy(core_.at(access.operand), cargo.bytes + offset, size);
-  if (!watched_) return;
+  if (!watched_) {
+    stored_end_ = address + size;
+    return;
+  }
   events::RegisterAccess event{core_.step(), access, cargo.carrier, cargo.newest_load, {cargo.marks + offset, size},
                                cargo.marked};
   report(event);
+}
+
+void VectorFunction::store(uint64_t address, uint32_t size, const isa::Cargo& cargo, uint32_t offset) {
+  if (address >= stored_end_ || size > stored_end_ - address) return check_and_store(address, size, cargo, offset);
+  std::memcpy(core_.at({address, {}, Space::ub}), cargo.bytes + offset, size);
 }
 
 uint8_t VectorFunction::request(MarkRequest::Kind kind, uint8_t mark) {

@@ -27,6 +27,9 @@ class VectorFunction final : public isa::RegisterPort {
   [[nodiscard]] bool running() const { return depth_ != 0; }
   [[nodiscard]] bool queued() const { return queued_; }  // the scalar unit has gone on since it made the call
 
+  // Null unless the function is running, and nobody watches or times it.
+  [[nodiscard]] const isa::RegisterShortcuts* direct_shortcuts() const { return direct_shortcuts_; }
+
   // The function's own scalar code runs on the vector pipe too.
   void report_scalar(const events::Access& access);
 
@@ -48,12 +51,16 @@ class VectorFunction final : public isa::RegisterPort {
   events::Access access_at(events::Mode mode, uint64_t address, uint32_t size);
   [[nodiscard]] bool spills_harmlessly(const events::Access& access) const;
   void report(events::RegisterAccess& event);
+  void check_load(uint64_t address, uint32_t size, isa::Cargo& cargo, uint32_t offset, bool may_overrun);
+  void check_and_store(uint64_t address, uint32_t size, const isa::Cargo& cargo, uint32_t offset);
 
   Core& core_;
+  const isa::RegisterShortcuts* direct_shortcuts_ = nullptr;
   uint32_t depth_ = 0;
   bool queued_ = false;
   uint64_t control_ = 0;  // that the planned calculations are for
   uint64_t origin_ = 0;
+  uint64_t stored_end_ = 0;  // with checks off, the machine need not hear of a store below this
   std::vector<HeldBack> held_back_;
   std::array<abi::Buffer, 4> buffers_{};  // the last that accesses fell in
   uint32_t buffer_count_ = 0;

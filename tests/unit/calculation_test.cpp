@@ -7,6 +7,8 @@
 #include <random>
 #include <vector>
 
+#include "isa/register_shortcuts.h"
+
 namespace ascsim::isa {
 namespace {
 
@@ -112,6 +114,49 @@ TEST(Levels, IntegersGiveTheSameBits) {
       expect_same_on_every_level(request(op, type, 3510), inputs);
     }
   }
+}
+
+// Returns whether the operation has a shortcut.
+bool expect_shortcut_to_agree(const Request& what, const std::array<Bytes, 3>& inputs, bool scalar) {
+  const size_t size = bytes_of(what.type);
+  abi::Register a, b;
+  abi::RegisterArithmetic call{.op = what.op, .type = what.type, .a = &a, .b = scalar ? nullptr : &b};
+  const RegisterShortcuts::Routine shortcut = RegisterShortcuts::under(what.control).find(call);
+  if (shortcut == nullptr) return false;
+  for (size_t at = 0; at + abi::register_bytes <= inputs[0].size(); at += abi::register_bytes) {
+    std::memcpy(a.bytes, &inputs[0][at], abi::register_bytes);
+    std::memcpy(b.bytes, &inputs[1][at], abi::register_bytes);
+    std::memcpy(&call.scalar, b.bytes, size);
+    std::array<Bytes, 3> lanes;
+    for (size_t i = 0; i < abi::register_bytes; ++i) {
+      lanes[0].push_back(std::byte{a.bytes[i]});
+      lanes[1].push_back(std::byte{b.bytes[scalar ? i % size : i]});
+    }
+    Bytes result(abi::register_bytes);
+    shortcut(call, result.data());
+    EXPECT_TRUE(result == run(what, lanes)) << "operation " << static_cast<int>(what.op) << " at byte " << at;
+  }
+  return true;
+}
+
+TEST(RegisterShortcuts, GiveTheBitsOfTheirCalculations) {
+  int found = 0;
+  for (const Type type : {Type::f16, Type::bf16, Type::f32}) {
+    const auto inputs = awkward_inputs(type);
+    for (auto op = static_cast<int>(Op::copy); op <= static_cast<int>(Op::dst_mul_add_relu); ++op) {
+      for (const int form : {0, 1, 2, 3})
+        found +=
+            expect_shortcut_to_agree(request(static_cast<Op>(op), type, 3510, form / 2 != 0), inputs, form % 2 != 0)
+                ? 1
+                : 0;
+    }
+  }
+  EXPECT_GT(found, 0);
+}
+
+TEST(Plans, RefuseAnOperationThatTheTypeLacks) {
+  EXPECT_THROW(Calculation(request(Op::sqrt, Type::s32)), Fault);
+  EXPECT_THROW(Calculation(request(Op::shift_left, Type::f32)), Fault);
 }
 
 TEST(Levels, EveryNanResultHasTheChipsBits) {

@@ -14,7 +14,7 @@ enum class MaskPattern : uint8_t { ALL, VL1, VL2, VL3, VL4, VL8, VL16, VL32, VL6
 namespace ascsim::reg {
 
 __aicore__ inline MaskReg make_mask(Fill kind, uint8_t lane_bytes, uint64_t value) {
-  MaskReg mask;
+  MaskReg mask{Storage(Storage::Blank{})};
   abi::issue(abi::RegisterFill{kind, abi::Type::none, lane_bytes, false, 0, value, &mask, nullptr});
   return mask;
 }

@@ -17,6 +17,10 @@ struct Storage : Register {
     state = State::unwritten;
     full = 0;
   }
+
+  // For a result that the next instruction writes whole.
+  struct Blank {};
+  __aicore__ explicit Storage(Blank /*blank*/) {}
 };
 
 struct Unaligned : abi::Unaligned {
