@@ -16,7 +16,7 @@ namespace ascsim::isa {
 class Chain {
  public:
   // A smaller instruction gains less than its place in a chain costs.
-  static constexpr uint64_t least_bytes = 4096;
+  static constexpr uint64_t least_bytes = 8192;
 
   // Each has `bytes` bytes, and an input that the instruction lacks is null. They must be in step with themselves.
   struct Operands {
