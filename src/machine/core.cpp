@@ -11,6 +11,7 @@
 #include "machine/threads.h"
 #include "machine/vector_function.h"
 #include "machine/watches.h"
+#include "machine/wrappers.h"
 
 namespace ascsim::machine {
 namespace {
@@ -310,9 +311,7 @@ bool Core::on_tensors(const events::Declaration& declaration) {
                                           [](const events::Access& access) { return access.space != Space::gm; });
   if (first == declaration.accesses.end()) return true;
   const abi::Site* allocated = first->operand.buffer.site;
-  // Its page recommends lists of tensors' addresses, and the vendor's own operators put no barrier around those.
-  if (allocated == nullptr) return std::strcmp(site_->call, "TransDataTo5HD") == 0;
-  return !buffers_.arrays().declared_at(allocated);
+  return allocated == nullptr ? is_ordered_on_addresses(*this) : !buffers_.arrays().declared_at(allocated);
 }
 
 void Core::defer(Pipe pipe, const events::Declaration& declaration, std::function<void()> work) {

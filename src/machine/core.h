@@ -55,6 +55,10 @@ class Core final : public isa::Context {
   static Core& enter(const abi::Site* site);
   // The same, but the chain stays open. It is for entry points that touch memory only through issue().
   static Core& enter_in_passing(const abi::Site* site);
+  template <isa::Instruction I>
+  static Core& enter_for(const abi::Site* site) {
+    return isa::Chainable<I> ? enter_in_passing(site) : enter(site);
+  }
   static Core& current() { return *current_; }
 
   // enter(), inlined for the shortest instructions. Their entry points must not ask for the current core again.
@@ -290,7 +294,7 @@ class Core final : public isa::Context {
 // The whole of an entry point that issues one instruction, built as I(descriptor, context).
 template <isa::Instruction I, class Descriptor>
 void issue(const Descriptor& descriptor, const abi::Site* site) {
-  Core& core = isa::Chainable<I> ? Core::enter_in_passing(site) : Core::enter(site);
+  Core& core = Core::enter_for<I>(site);
   core.issue(I(descriptor, core));
 }
 

@@ -39,6 +39,9 @@ void check_zero_count(Core& core) {
     core.warn(abi::Fault::bad_parameter, "is given a count of 0, which dav-3510 does not promise to skip");
 }
 
+// Its page recommends lists of tensors' addresses, and the vendor's own operators put no barrier around those.
+bool is_ordered_on_addresses(const Core& core) { return std::string_view(core.site()->call) == "TransDataTo5HD"; }
+
 void check_reserve(Core& core) {
   const chips::Architecture& chip = core.architecture();
   const Names names = chip.number == 2201 ? Names(reserving_on_2201) : Names(reserving_on_3510);
