@@ -5,6 +5,7 @@
 
 #include "events/names.h"
 #include "isa/table_copy.h"
+#include "numeric/units.h"
 
 namespace ascsim::isa {
 namespace {
@@ -18,7 +19,7 @@ constexpr int64_t max_16_bits = (int64_t{1} << 16) - 1;
 constexpr int64_t max_21_bits = (int64_t{1} << 21) - 1;
 constexpr int64_t max_40_bits = (int64_t{1} << 40) - 1;
 
-uint64_t whole_blocks(uint64_t bytes) { return (bytes + block_bytes - 1) / block_bytes * block_bytes; }
+uint64_t whole_blocks(uint64_t bytes) { return numeric::round_up(bytes, block_bytes); }
 
 bool has_padded_form(const Transfer& transfer, const Context& context) {
   if (transfer.touches_cube()) return transfer.inward() && context.architecture().number == 3510;

@@ -4,6 +4,7 @@
 #include "isa/cube_layout.h"
 #include "isa/matrix_tile.h"
 #include "isa/simd.h"
+#include "numeric/units.h"
 
 namespace ascsim::isa {
 namespace {
@@ -13,6 +14,7 @@ using abi::Type;
 using events::Access;
 using events::Lines;
 using events::Mode;
+using numeric::round_up;
 using Form = abi::Mmad::Form;
 using Side = events::Product::Side;
 using Start = abi::Mmad::Start;
@@ -23,8 +25,6 @@ constexpr uint32_t elements_per_scale = 32;
 
 // Documented: an Mmad of this many fractals of results takes so long that the next can safely accumulate onto them.
 constexpr uint32_t settling_fractals = 10;
-
-constexpr uint32_t round_up(uint32_t value, uint32_t unit) { return (value + unit - 1) / unit * unit; }
 
 // The fractals of one group of lines adjoin: Zz for rows, and Nn for columns.
 Lines group_by_group(uint32_t count, uint32_t bits, uint32_t chunk_bytes) {

@@ -6,6 +6,7 @@
 
 #include "isa/element_size.h"
 #include "isa/simd.h"
+#include "numeric/units.h"
 
 namespace ascsim::isa {
 namespace {
@@ -16,11 +17,10 @@ using abi::Reduction;
 using abi::repeat_bytes;
 using boost::container::default_init;
 using events::Mode;
+using numeric::ceil_div;
 
 // Bounds the memory for intermediate results. Only a repeat stride of 0 fits more repeats in the Unified Buffer.
 constexpr uint32_t most_repeats = 65535;
-
-uint64_t ceil_div(uint64_t count, uint64_t unit) { return (count + unit - 1) / unit; }
 
 uint32_t stride(const char* name, int32_t value) {
   require_range(name, value, 0, UINT16_MAX);
@@ -56,7 +56,7 @@ LaneMask groups_on(const LaneMask& mask, uint32_t per_repeat, uint32_t group_lan
 
 // The documented size: each round starts a new block, and only the search for an index keeps the later rounds.
 uint64_t scratch_size(const Reducer& reducer, uint64_t repeats, bool with_index) {
-  const auto blocks = [](uint64_t bytes) { return ceil_div(bytes, block_bytes) * block_bytes; };
+  const auto blocks = [](uint64_t bytes) { return numeric::round_up(bytes, block_bytes); };
   const uint64_t slot = uint64_t{reducer.element_bytes()} * (reducer.reduction == Reduction::sum ? 1 : 2);
   const uint64_t first = repeats * slot;
   if (!with_index) return blocks(first);

@@ -6,6 +6,7 @@
 #include "ascsim/abi/cross_core.h"
 #include "ascsim/abi/matmul.h"
 #include "machine/core.h"
+#include "numeric/units.h"
 
 namespace ascsim {
 namespace {
@@ -13,8 +14,7 @@ namespace {
 using abi::Pipe;
 using abi::Space;
 using machine::Core;
-
-constexpr uint64_t round_up(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit * unit; }
+using numeric::round_up;
 
 // The strictest that an instruction asks for in each memory.
 constexpr uint32_t alignment_in(Space space) { return space == Space::l1 || space == Space::bias ? 64 : 1024; }
@@ -71,7 +71,8 @@ abi::Buffer abi::matmul_buffer(Pool pool, Space space, uint64_t least, uint64_t 
   const Buffer spare = buffers.spare_memory(core, space);
   const bool extends = size != 0 && shared.end == spare.begin;
   if (size != 0 && !extends && least <= size) return shared;
-  const auto begin = static_cast<uint32_t>(extends ? shared.begin : round_up(spare.begin, alignment_in(space)));
+  const auto begin =
+      static_cast<uint32_t>(extends ? shared.begin : round_up<uint64_t>(spare.begin, alignment_in(space)));
   const uint64_t room = spare.end - std::min(begin, spare.end);
   if (least > room) {
     core.fail(Fault::capacity,
@@ -95,7 +96,7 @@ bool abi::claim_matmul_buffers(const void* object, int32_t client, const Site* s
 abi::Buffer abi::tscm_buffer(uint32_t bytes, bool shared, const Site* site) {
   Core& core = Core::enter(site);
   uint32_t& taken = core.buffers().matmul().memory.tscm_bytes;
-  const uint64_t each = round_up(bytes, alignment_in(Space::l1));
+  const uint64_t each = round_up<uint64_t>(bytes, alignment_in(Space::l1));
   const uint64_t all = each * (shared ? 1 : std::max<uint32_t>(core.kernel().vector_cores, 1));
   const uint32_t capacity = core.architecture().l1;
   if (taken + all > capacity) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 
+#include "numeric/units.h"
 #include "report/location_of.h"
 #include "runtime/launch.h"
 #include "runtime/process.h"
@@ -14,14 +15,14 @@
 namespace ascsim::runtime {
 namespace {
 
+using numeric::round_up;
+
 // Documented.
 constexpr size_t max_values = 128;
 constexpr size_t value_alignment = 8;
 
 constexpr size_t max_lists = 65536;  // nothing destroys a list, so the oldest must give way
 constexpr size_t handle_bytes = 64;  // any size does: only the address of the program's memory is used
-
-size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
 struct Value {
   aclrtParamHandle handle;

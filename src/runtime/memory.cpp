@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ascsim/abi/base.h"
+#include "numeric/units.h"
 #include "report/location_of.h"
 #include "runtime/call_site.h"
 #include "runtime/errors.h"
@@ -18,6 +19,8 @@
 namespace ascsim::runtime {
 namespace {
 
+using numeric::round_up;
+
 // GlobalMemory leaves at least this much unused after each allocation, so no host memory can lie there.
 constexpr uint64_t guard_bytes = uint64_t{1} << 20;
 
@@ -26,8 +29,6 @@ std::atomic<bool> cleaned_up = false;
 void check_size(uint64_t bytes) {
   if (bytes == 0) throw Error(ACL_ERROR_INVALID_PARAM, "size is 0");
 }
-
-uint64_t round_up(uint64_t bytes, uint64_t unit) { return (bytes + unit - 1) / unit * unit; }
 
 Error host_is_full(uint64_t bytes) {
   return {ACL_ERROR_RT_MEMORY_ALLOCATION, "the host cannot provide {} bytes", bytes};
