@@ -25,6 +25,10 @@ void Definedness::on_thread_access(events::ThreadAccess& event) {
   if (tag == defined_tag) return;
   if (access.mode == Mode::read) {
     event.loaded = taint_of(tag);
+  } else if (event.signals) {
+    // An atomic that signals, and whose stored bits are not known beforehand, stores only if its comparison holds.
+    report_steering(event.site, "compares with an undefined value", tag);
+    assign(access, defined_tag);
   } else {
     assign(access, mixed(tag, event.site));
   }
