@@ -54,19 +54,35 @@ void set_image_registers(Draw& in, WatchedCore& core) {
 }
 
 void image_load(Draw& in, WatchedCore& core) {
-  const abi::ImageLoad load{in.at({Space::l0a, Space::l0b}),
-                            in.at(Space::l1),
-                            in.for_chip(element_bits(in), 8 * in.element_bytes(1, 4)),
-                            in,
-                            {in, in, in},
-                            {in, in, in},
-                            {in, in},
-                            {in, in},
-                            in,
-                            in,
-                            in};
-  if (!in.rarely()) core.registers().image.shapes[load.right_shape ? 1 : 0] = {{in, in, in}, {in, in, in}};
-  if (!isa::ImageLoad::is_empty(load, core.registers().image)) core.issue(isa::ImageLoad(load, core));
+  using Load = abi::ImageLoad;
+  const auto window = [&] {
+    return Load::Window{in.usually<uint16_t>(1, 5), in.usually<uint8_t>(1, 3), in.usually<uint8_t>(1, 2)};
+  };
+  const auto part = [&](uint32_t unit) {
+    return Load::Part{in.usually<uint16_t>(0, 1, unit), in.usually<uint16_t>(1, 3, unit)};
+  };
+  const auto axis = [&] {
+    return abi::ImageAxis{in.usually<uint16_t>(1, 24), in.usually<uint8_t>(0, 3), in.usually<uint8_t>(0, 3)};
+  };
+  const uint32_t bits = in.for_chip(element_bits(in), 8 * in.element_bytes(1, 4)), block = 8 * abi::block_bytes / bits;
+  const Load load{in.at({Space::l0a, Space::l0b}),
+                  in.at(Space::l1),
+                  bits,
+                  in.usually<uint16_t>(1, 8, in.one_of({4U, block})),
+                  window(),
+                  window(),
+                  part(16),
+                  part(block),
+                  in,
+                  in.rarely(),
+                  in};
+  isa::ImageRegisters& registers = core.registers().image;
+  if (!in.rarely()) registers.shapes[load.right_shape ? 1 : 0] = {axis(), axis()};
+  if (!in.rarely()) {
+    isa::set_image_repeat(core, {in.usually<uint16_t>(0, 2), in.usually<uint8_t>(1, 2), in.usually<uint8_t>(0, 1),
+                                 in.usually<uint16_t>(1, 16)});
+  }
+  if (!isa::ImageLoad::is_empty(load, registers)) core.issue(isa::ImageLoad(load, core));
 }
 
 void mmad(Draw& in, WatchedCore& core) {
@@ -118,25 +134,26 @@ void fixpipe(Draw& in, WatchedCore& core) {
   const Form form = in.one_of({Form::v220, in.for_chip(Form::v220, Form::arch3510), Form::data_copy, Form::pointers});
   const bool newer = in.for_chip(false, form == Form::arch3510 || form == Form::pointers);
   const Space to = in.one_of({Space::gm, Space::l1, newer ? Space::ub : Space::gm});
+  const auto mode = in.usually<uint32_t>(0, std::size(abi::quant_modes) - 1);
   abi::Fixpipe call{form,
                     in.up_to(newer ? Layout::dn : Layout::nd),
                     to,
-                    in.one_of({none, f32, s32, f16, bf16, s8, u8, e4m3, hif8}),
+                    in.rarely() ? in.one_of({f32, s32, f16, bf16, s8, u8, e4m3, hif8}) : none,
                     in.one_of({f32, s32}),
                     in.at(to),
                     in.at(Space::l0c),
                     uint16_t{in},
-                    uint16_t{in},
+                    in.usually<uint16_t>(1, 8, in.one_of({1, 8, 16})),
                     in,
+                    in.usually<uint32_t>(1, 64, 32),
+                    mode,
+                    in.usually<uint8_t>(0, 1),
+                    in.one_of<uint8_t>({0, 0, 2, 3}),
                     in,
-                    in,
-                    in,
-                    in,
-                    in,
-                    in,
-                    {uint16_t{in}, in, in}};
-  if (newer && call.layout == Layout::dn) call.src_row_stride = in;
-  if (newer) call.dual_dst = in, call.sub_block = in;
+                    in.usually<uint64_t>(0, 1, std::bit_cast<uint32_t>(1.0F)),
+                    {in.usually<uint16_t>(1, 3), in, in}};
+  if (newer && call.layout == Layout::dn) call.src_row_stride = in.usually<uint32_t>(1, 2);
+  if (newer) call.dual_dst = in.usually<uint8_t>(0, 2), call.sub_block = in.usually<uint8_t>(0, 1);
   call.has_table = in;
   call.table = in.at(Space::l1);
   isa::lower(call, core, {core.sink(), core.sink(), core.sink()});

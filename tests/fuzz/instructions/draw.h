@@ -48,6 +48,13 @@ class Draw {
     return static_cast<T>(std::same_as<T, bool> ? below(2) : number());
   }
 
+  // For calls with so many rules that few would keep them all: a small multiple of `unit`, or rarely anything.
+  template <std::integral T>
+  T usually(uint32_t least, uint32_t most, uint32_t unit = 1) {
+    const T any = *this, usual = (least + below(most - least + 1)) * unit;
+    return rarely() ? any : usual;
+  }
+
   template <class T>
   T one_of(std::initializer_list<T> values) {
     return values.begin()[below(values.size())];
