@@ -31,6 +31,9 @@ void Chain::make_room(const Operands& operands) {
 }
 
 void Chain::add(const Operands& operands, Move move) {
+  // A core that sees the end of this copy may overwrite what the copies before it have read.
+  const auto outlasts = [&](const Link& link) { return link.move != nullptr && link.operands.bytes > operands.bytes; };
+  if (std::ranges::any_of(links_, outlasts)) run();
   make_room(operands);
   links_.emplace_back(operands, move, 0);
 }

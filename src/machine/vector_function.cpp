@@ -155,7 +155,9 @@ void VectorFunction::report_scalar(const events::Access& access) {
   cargo.newest_load = event.call;
 }
 
+// The function may have made a call on tensors, and the entry points of registers leave the chain open.
 void VectorFunction::load(uint64_t address, uint32_t size, isa::Cargo& cargo, uint32_t offset, bool may_overrun) {
+  core_.chain_.finish();
   if (watched_ || address > core_.capacity(Space::ub) - size) check_load(address, size, cargo, offset, may_overrun);
   std::memcpy(cargo.bytes + offset, core_.at({address, {}, Space::ub}), size);
 }
@@ -175,6 +177,7 @@ void VectorFunction::load(uint64_t address, uint32_t size, isa::Cargo& cargo, ui
 }
 
 void VectorFunction::store(uint64_t address, uint32_t size, const isa::Cargo& cargo, uint32_t offset) {
+  core_.chain_.finish();
   if (address >= stored_end_ || size > stored_end_ - address) return check_and_store(address, size, cargo, offset);
   std::memcpy(core_.at({address, {}, Space::ub}), cargo.bytes + offset, size);
 }

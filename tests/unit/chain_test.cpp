@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstring>
 #include <random>
 #include <vector>
@@ -47,6 +48,27 @@ TEST(Chain, GivesWhatSingleInstructionsDo) {
     EXPECT_TRUE(chain.empty());
     ASSERT_TRUE(got == want) << "in round " << round;
   }
+}
+
+TEST(Chain, EndsACopyAfterTheCopiesBeforeIt) {
+  static std::vector<std::byte> inbox;
+  constexpr size_t bytes = Chain::least_bytes;
+  inbox.assign(2 * bytes, std::byte{1});
+  const std::vector<std::byte> want = inbox;
+  std::vector<std::byte> got(2 * bytes), answer(bytes, std::byte{2});
+  static std::vector<std::byte> outbox;
+  outbox.assign(bytes, std::byte{0});
+  const auto move_and_reuse_inbox = [](std::byte* dst, const std::byte* src, uint64_t count) {
+    move(dst, src, count);
+    if (outbox.back() != std::byte{0}) std::ranges::fill(inbox, std::byte{3});  // as a core that polls would
+  };
+
+  Chain chain;
+  chain.add({got.data(), {inbox.data()}, 2 * bytes}, move);
+  chain.add({outbox.data(), {answer.data()}, bytes}, move_and_reuse_inbox);
+  chain.finish();
+  EXPECT_TRUE(got == want);
+  EXPECT_TRUE(outbox == answer);
 }
 
 }  // namespace
