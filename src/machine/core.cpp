@@ -331,18 +331,21 @@ void Core::defer(Pipe pipe, const events::Declaration& declaration, std::functio
     work();
     site_ = resumed_from;
   });
+  await_room();
 }
 
 void Core::signal(Kind kind, abi::Flag flag, const abi::Buffer& handed_over) {
   scalar_unit_.close();
   events::Signal signal{step(), kind, flag, handed_over};
   pipes_.issue(signal);
+  await_room();
 }
 
 void Core::pass_mutex(Kind kind, abi::Flag flag, uint64_t round) {
   scalar_unit_.close();
   events::Signal signal{step(), kind, flag, {}, round};
   pipes_.issue(signal);
+  await_room();
   await(Pipe::s);
 }
 
@@ -360,6 +363,11 @@ void Core::await_result(Pipe pipe, bool built_in) {
 void Core::await(Pipe pipe) {
   while (pipe == Pipe::all ? pipes_.any_blocked() : pipes_.blocked(pipe)) [[unlikely]]
     await_others();
+}
+
+void Core::await_room() {
+  if (!pipes_.any_blocked()) return;
+  if (Pipes::Gate room = pipes_.room(); room.open) wait_until(std::move(room));
 }
 
 // The scalar unit is held, so only paused threads or another core can still free a pipe.
@@ -402,6 +410,7 @@ void Core::hand_off(events::Handoff event, Pipes::Gate gate, std::function<void(
   auto work = [event, effect = std::move(effect)]() mutable { effect(event); };
   if (!event.queued) return work();
   pipes_.defer(event.pipe, site_, {}, std::move(gate), std::move(work));
+  await_room();
   await(Pipe::s);
 }
 

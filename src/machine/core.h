@@ -237,6 +237,7 @@ class Core final : public isa::Context {
   void suspend(State why);
   [[nodiscard]] bool threads_paused() const;
   void await_others();
+  void await_room();
   void pass_unit_flags(const events::Declaration& declaration);
   [[nodiscard]] bool is_cube_work(abi::Pipe pipe, const events::Declaration& declaration) const {
     if (pipe != abi::Pipe::mte2 && pipe != abi::Pipe::mte3)

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "events/recorder.h"
-#include "machine/core.h"
 
 namespace ascsim::machine {
 namespace {
@@ -34,16 +33,21 @@ void Pipes::reset(events::Observer* observer, events::Recorder* recorder) {
 
 void Pipes::enqueue(abi::Pipe pipe, Entry entry) {
   entry.order = queued_++;
-  std::deque<Entry>& queue = queues_[index(pipe)];
-  queue.push_back(std::move(entry));
+  queues_[index(pipe)].push_back(std::move(entry));
   blocked_ |= 1U << index(pipe);
-  if (queue.size() <= queue_length) return;
-  Core::current().wait_until({[&queue] { return queue.size() <= queue_length; },
-                              [pipe] {
-                                return fmt::format("for room behind the {} calls that are queued on PIPE_{}",
-                                                   queue_length, name(pipe));
-                              },
-                              true});
+}
+
+Pipes::Gate Pipes::room() const {
+  for (size_t pipe = 0; pipe < pipe_count; ++pipe) {
+    if (queues_[pipe].size() <= queue_length) continue;
+    return {[&queue = queues_[pipe]] { return queue.size() <= queue_length; },
+            [pipe] {
+              return fmt::format("for room behind the {} calls that are queued on PIPE_{}", queue_length,
+                                 name(static_cast<abi::Pipe>(pipe)));
+            },
+            true};
+  }
+  return {};
 }
 
 inline bool Pipes::can_pass(const events::Signal& signal) const {

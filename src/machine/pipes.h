@@ -56,6 +56,9 @@ class Pipes {
   // Queues work that cannot run yet.
   void defer(abi::Pipe pipe, const abi::Site* site, std::vector<Span> spans, Gate gate, std::function<void()> work);
 
+  // Opens when an overfull queue has room again. It is empty if there is none.
+  [[nodiscard]] Gate room() const;
+
   // Runs all queued work that can run.
   void drain();
   [[nodiscard]] bool can_advance() const;
