@@ -34,11 +34,21 @@ bool points_into_view(const Value* pointer) {
   return llvm::all_of(objects, [](const Value* object) { return calls(*object, "ascsim_view"); });
 }
 
+// What the use's address derives from, also where it walks through a loop or paths meet. Such a store to a global is
+// left to the machine, which refuses those to a constant.
+Value* object_of(const MemoryUse& use) {
+  llvm::SmallVector<const Value*> objects;
+  llvm::getUnderlyingObjects(use.pointer(), objects, nullptr, 0);
+  const bool known = objects.size() == 1 && objects.front()->getType() == use.pointer()->getType() &&
+                     !(use.writes && llvm::isa<llvm::GlobalVariable>(objects.front()));
+  return known ? const_cast<Value*>(objects.front()) : llvm::getUnderlyingObject(use.pointer(), 0);
+}
+
 void guard_use(const MemoryUse& use, Hooks& hooks) {
   if (use.space() != abi::Space::none || use.instruction->hasMetadata(llvm::LLVMContext::MD_nosanitize)) return;
   if (points_into_view(use.pointer())) return;
   const llvm::DataLayout& layout = use.instruction->getDataLayout();
-  Value* object = llvm::getUnderlyingObject(use.pointer(), 0);
+  Value* object = object_of(use);
   const std::optional<uint64_t> size = variable_size(object, layout);
   if (!size) {
     hooks.check_generic(use);

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
@@ -203,25 +202,6 @@ void tidy(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
   passes.run(function, analyses);
 }
 
-// The guards hold an access to a variable's size only if its address plainly starts there. Where a copy and its
-// original meet, it has become a choice between two such addresses. Stores to a global stay with the machine, which
-// refuses those to a constant.
-void show_variables(llvm::Function& function) {
-  for (const MemoryUse& use : memory_uses(function)) {
-    llvm::SmallVector<const Value*> objects;
-    llvm::getUnderlyingObjects(use.pointer(), objects, nullptr, 0);
-    if (objects.size() != 1 || objects.front() == llvm::getUnderlyingObject(use.pointer(), 0)) continue;
-    auto* object = const_cast<Value*>(objects.front());
-    const auto* argument = llvm::dyn_cast<llvm::Argument>(object);
-    const bool is_variable = llvm::isa<llvm::AllocaInst>(object) || (argument != nullptr && argument->hasByValAttr()) ||
-                             (llvm::isa<llvm::GlobalVariable>(object) && !use.writes);
-    if (!is_variable || use.space() != abi::Space::none || object->getType() != use.pointer()->getType()) continue;
-    IRBuilder<> builder(use.instruction);
-    Value* offset = builder.CreatePtrDiff(builder.getInt8Ty(), use.pointer(), object);
-    use.instruction->setOperand(use.operand, builder.CreatePtrAdd(object, offset));
-  }
-}
-
 void split_loops(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
   std::vector<Plan> plans;
   for (const llvm::Loop* loop : analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {
@@ -246,7 +226,6 @@ void split_loops(llvm::Function& function, llvm::FunctionAnalysisManager& analys
   llvm::DominatorTree dominators(function);
   llvm::PromoteMemToReg(variables, dominators);
   tidy(function, analyses);
-  show_variables(function);
 }
 
 }  // namespace
