@@ -42,9 +42,10 @@ fs::path build_kernel(const KernelSource& source, const chips::Model& model, con
   if (path.find_first_of("\"\n") != std::string::npos)
     refuse_use("the path {} has a double quote or a line break, which #include cannot take", path);
   const runtime::Workshop workshop;
-  const std::string text =
-      fmt::format("{}#include \"{}\"\n#include \"ascsim/operators/entry.h\"\n{}ASCSIM_LIBRARY_KERNEL({})\n", before,
-                  path, after, kernel);
+  const std::string text = fmt::format(
+      "{}#include \"{}\"\nascsim_end_of_source(true);\n#include \"ascsim/operators/entry.h\"\n"
+      "{}ASCSIM_LIBRARY_KERNEL({})\n",
+      before, path, after, kernel);
   std::vector<std::string> arguments{fmt::format("--npu-soc={}", model.name),
                                      "--passing=" + workshop.write("entry.asc", text).string()};
   arguments.insert(arguments.end(), source.flags.begin(), source.flags.end());

@@ -312,6 +312,19 @@ def test_a_failing_tiling_function_hides_no_compile_error(ascsim):
     assert "TPype" in errors and "the tiling function of CopyRows returns GRAPH_FAILED" in errors
 
 
+@pytest.mark.parametrize("opening", ["void skipped() {", "__aicore__ void open() {", "namespace open {"])
+def test_an_unclosed_brace_is_reported_in_the_kernels_file(ascsim, root, opening):
+    folder = Path(shutil.copytree(root / "examples/scale", ascsim.folder / "scale"))
+    kernel = folder / "op_kernel/scale.cpp"
+    line = len(kernel.read_text().splitlines()) + 1
+    kernel.write_text(f"{kernel.read_text()}{opening}\n  int last;\n")
+    np.save(ascsim.folder / "x.npy", ROWS)
+    errors = ascsim("op", folder, "--input", "x=x.npy", "--attr", "factor=2", status=1).stderr
+    assert re.search(rf"{kernel}:{line + 1}:\d+: error: expected '}}'", errors)
+    assert f"{kernel}:{line}:{len(opening)}: note: to match this '{{'" in errors
+    assert errors.count("error:") == 1 and "entry.h" not in errors and "must be" not in errors
+
+
 def test_a_failing_tiling_function_blames_no_sound_simt_kernel(ascsim, root):
     folder = Path(shutil.copytree(root / "examples/scale", ascsim.folder / "scale"))
     host = folder / "op_host/scale.cpp"

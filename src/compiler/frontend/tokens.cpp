@@ -60,6 +60,37 @@ class Instantiation {
   llvm::StringRef wanted_;
 };
 
+// A generated source has `ascsim_end_of_source(true);` after the user's file, which is an assertion. If a brace is
+// still open there, the source ends instead, so that the error is in that file and nothing that follows is blamed.
+class SourceEnd {
+ public:
+  void see(clang::Preprocessor& preprocessor, clang::Token& token) {
+    using namespace clang::tok;
+    if (token.is(identifier) && token.getIdentifierInfo()->isStr("ascsim_end_of_source")) {
+      respell_keyword(preprocessor, token, "static_assert");
+      ended_ = !open_braces_.empty();
+      if (ended_) {  // Clang itself is silent if it is skipping the body
+        preprocessor.Diag(last_, clang::diag::err_expected) << r_brace;
+        preprocessor.Diag(open_braces_.back(), clang::diag::note_matching) << l_brace;
+      }
+    }
+    if (ended_) {
+      token.startToken();
+      token.setKind(eof);
+      token.setLocation(last_);
+      return;
+    }
+    if (token.is(l_brace)) open_braces_.push_back(token.getLocation());
+    if (token.is(r_brace) && !open_braces_.empty()) open_braces_.pop_back();
+    last_ = token.getLocation();
+  }
+
+ private:
+  llvm::SmallVector<clang::SourceLocation> open_braces_;
+  clang::SourceLocation last_;
+  bool ended_ = false;
+};
+
 // Older sources define the qualifiers themselves: as `[aicore]` for the chip, and as nothing for the vendor's CPU mode.
 // Either stands for the qualifier's usual meaning, so the first definition comes back.
 class Qualifiers : public clang::PPCallbacks {
@@ -87,11 +118,12 @@ class Qualifiers : public clang::PPCallbacks {
 void watch_tokens(clang::Preprocessor& preprocessor, std::function<void()> after_semicolon) {
   preprocessor.addPPCallbacks(std::make_unique<Qualifiers>(preprocessor));
   preprocessor.setTokenWatcher([&preprocessor, after_semicolon = std::move(after_semicolon),
-                                previous = clang::tok::unknown,
-                                instantiation = Instantiation()](const clang::Token& seen) mutable {
+                                previous = clang::tok::unknown, instantiation = Instantiation(),
+                                source_end = SourceEnd()](const clang::Token& seen) mutable {
     if (previous == clang::tok::semi) after_semicolon();
     // The watcher sees the very token that the parser is about to get.
     auto& token = const_cast<clang::Token&>(seen);
+    source_end.see(preprocessor, token);
     instantiation.see(preprocessor, token, previous);
     if (previous == clang::tok::kw_if && token.is(clang::tok::kw___extension__)) {
       respell_keyword(preprocessor, token, "constexpr");
