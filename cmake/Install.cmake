@@ -14,6 +14,7 @@ set_target_properties(ascsim_worker_program PROPERTIES INSTALL_RPATH $ORIGIN/..)
 install(FILES ${PROJECT_BINARY_DIR}/bin/setenv.bash DESTINATION ${root}/bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/lib64 ${aliases}/ DESTINATION ${root})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake DESTINATION ${root}/lib)
+install(DIRECTORY ${library_headers} DESTINATION ${root}/lib/ascsim)
 
 if(SKBUILD)
   # pyproject.toml adds the package's modules.

@@ -9,7 +9,7 @@ endfunction()
 function(_npu_host_objects name)
   _npu_toolkit(toolkit)
   add_library(${name} OBJECT ${ARGN})
-  target_include_directories(${name} SYSTEM PRIVATE "${toolkit}/include")
+  target_include_directories(${name} SYSTEM PRIVATE "${toolkit}/include" "${toolkit}/lib/ascsim/include")
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endfunction()
 

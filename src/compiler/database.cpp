@@ -70,7 +70,7 @@ class Database {
       if (input.kind == Input::Kind::ascend_c) {
         command += editing_flags(invocation);
       } else {
-        (command += {"-isystem", installation().include}) += invocation.clang_flags;
+        (command += include_flags()) += invocation.clang_flags;
         if (input.kind == Input::Kind::aicpu_source)
           command += {"-Wno-unknown-attributes", "-include", installation().include / "ascsim/aicpu.h"};
         command += {"-x", input.language};

@@ -39,7 +39,8 @@ Every other flag goes to Clang.
 int run(const Arguments& command) { return Job(command).wait().succeeded ? 0 : exit_status::failed; }
 
 Arguments host_command(const Invocation& invocation, const Input& source) {
-  Arguments command{installation().clang, "-Qunused-arguments", "-isystem", installation().include, "-fPIC"};
+  Arguments command{installation().clang, "-Qunused-arguments", "-fPIC"};
+  command += include_flags();
   if (!invocation.optimisation.empty()) command.push_back(invocation.optimisation);
   command += invocation.clang_flags;
   if (source.language == "c")

@@ -59,15 +59,13 @@ Arguments language_flags(const Invocation& invocation, Side side) {
                   "--no-offload-new-driver",
                   "--cuda-path=" + (own.root / "no-cuda").string(),
                   "-nobuiltininc",
-                  "-isystem",
-                  own.include,
-                  "-isystem",
-                  clang_headers(),
                   "-U__CUDA__",
                   "-U__CUDA_ARCH__",
                   "-std=gnu++17",
                   "-fPIC",
                   "-Qunused-arguments"};
+  flags += include_flags();
+  flags += {"-isystem", clang_headers()};
   flags += chip_macros(invocation, side);
   flags += {"-Wno-undefined-internal"};  // as a dynamic array in an unnamed namespace is
   if (side == Side::host) {
@@ -218,6 +216,10 @@ Arguments shared_flags(const Invocation& invocation, const fs::path& source, con
 }
 
 }  // namespace
+
+Arguments include_flags() {
+  return {"-isystem", installation().include, "-isystem", installation().lib / "ascsim/include"};
+}
 
 int failure(const Job::Result& result) {
   llvm::errs() << result.log;

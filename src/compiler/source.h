@@ -20,4 +20,7 @@ int failure(const Job::Result& result);
 // What turns the command for a C++ source into that for an AI CPU source.
 Arguments aicpu_flags(const Invocation& invocation, const fs::path& source);
 
+// The flags that find ascsim's headers, with those that cmake/LibraryHeaders.cmake writes.
+Arguments include_flags();
+
 }  // namespace ascsim::compiler

@@ -111,7 +111,16 @@ def test_every_name_of_a_host_header_compiles_as_cxx11(ascsim: Any, root: Path) 
     assert ascsim.cc("-std=c++11", "-c", "all.cpp").stderr == ""
 
 
+def test_the_header_of_one_library_function_declares_it(ascsim: Any) -> None:
+    headers = ["adv_api/math/sin.h", "lib/math/bitwise_and.h", "adv_api/reduce/reduce.h", "lib/matrix/matmul/matmul.h"]
+    use = "__aicore__ void f(AscendC::LocalTensor<float> y, AscendC::LocalTensor<float> x) { AscendC::Sin(y, x); }\n"
+    ascsim.write("k.asc", "".join(f'#include "{header}"\n' for header in headers) + use)
+    ascsim.write("host.cpp", '#include "lib/math/cos_tiling.h"\nusing AscendC::GetCosMaxMinTmpSize;\n')
+    assert ascsim.cc("-c", "k.asc", "host.cpp").stderr == ""
+
+
 LACKING = [
+    ("k.asc", "adv_api/math/sine.h", '#include "adv_api/math/sine.h"'),
     ("k.asc", "atvoss/util/dag.h", '#include "atvoss/util/dag.h"'),
     ("host.cpp", "atvoss/elewise/elewise_tiling.h", '#include "atvoss/elewise/elewise_tiling.h"'),
     ("host.cpp", "graph/operator.h", '#include "graph/operator.h"'),
