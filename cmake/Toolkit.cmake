@@ -51,7 +51,7 @@ function(ascsim_add_source target source)
   set(object ${CMAKE_CURRENT_BINARY_DIR}/${target}.${stem}.o)
   add_custom_command(
     OUTPUT ${object}
-    COMMAND ascsim cc -c ${source} -o ${object} -MD -MF ${object}.d -Wall -Wextra ${ARGN}
+    COMMAND ascsim cc -c ${source} -o ${object} -MD -MF ${object}.d -Wall -Wextra -Wno-missing-field-initializers ${ARGN}
     DEPENDS ascsim ascsim_plugin ${source}
     DEPFILE ${object}.d
     COMMENT "Building Ascend C object ${target}.${stem}.o"

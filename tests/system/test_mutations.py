@@ -177,7 +177,7 @@ def subjects():
         if path.name not in FAULTY_EXAMPLES
     ]
     candidates += [
-        (program.path, [f"--npu-arch={program.architectures[0]}", "-DFIXED", *program.words("flags")])
+        (program.path, [f"--npu-arch={program.architectures[0]}", "-DFIXED", *program.flags()])
         for program in PROGRAMS
         if program.role() in ("correct", "faulty")
     ]

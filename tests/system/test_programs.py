@@ -52,7 +52,11 @@ class Program:
         return [word for _, text in self.directives(name) for word in text.split()]
 
     def arguments(self, arch):
-        return [self.path, f"--npu-arch={arch}", *INCLUDES, *self.words("flags")]
+        return [self.path, f"--npu-arch={arch}", *INCLUDES, *self.flags()]
+
+    def flags(self):
+        has_host = any(re.match(r'#include "(host|fault|threads|streams)\.h"', line) for line in self.lines)
+        return [*self.words("flags"), *([f"--precompile={TESTS / 'system/standard.h'}"] if has_host else [])]
 
     def role(self):
         if self.directives("reject"):
