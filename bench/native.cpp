@@ -1,10 +1,6 @@
 // Plain OpenMP loops, and a softmax, a layer normalisation and a GELU on Highway's vectors.
 #include "native.h"
 
-#include <benchmark/benchmark.h>
-
-#include <algorithm>
-
 #include <hwy/highway.h>
 // Highway's own header must come first.
 #include <hwy/contrib/math/math-inl.h>
@@ -14,24 +10,6 @@ namespace native {
 void axpy(float a, const float* x, float* y, size_t length) {
 #pragma omp parallel for
   for (size_t i = 0; i < length; ++i) y[i] = a * x[i] + y[i];
-}
-
-void tiled_axpy(float a, const float* x, float* y, size_t length) {
-  constexpr size_t tile = 7680;
-#pragma omp parallel for
-  for (size_t at = 0; at < length; at += tile) {
-    alignas(4096) static thread_local float buffers[2][3][tile];
-    auto& [x_tile, y_tile, sum] = buffers[at / tile % 2];
-    const size_t count = std::min(tile, length - at);
-    std::copy_n(x + at, count, x_tile);
-    std::copy_n(y + at, count, y_tile);
-    benchmark::ClobberMemory();
-    for (size_t i = 0; i < count; ++i) sum[i] = a * x_tile[i];
-    benchmark::ClobberMemory();
-    for (size_t i = 0; i < count; ++i) sum[i] += y_tile[i];
-    benchmark::ClobberMemory();
-    std::copy_n(sum, count, y + at);
-  }
 }
 
 void scale(const float* x, float* y, size_t length) {

@@ -7,9 +7,6 @@ namespace native {
 
 void axpy(float a, const float* x, float* y, size_t length);
 
-// The same with the kernel's own five passes over each tile: about the best that a simulator can do.
-void tiled_axpy(float a, const float* x, float* y, size_t length);
-
 void scale(const float* x, float* y, size_t length);  // y = 2 * x + 1
 void gelu(const float* x, float* y, size_t length);
 void softmax(const float* x, float* y, size_t rows, size_t columns);

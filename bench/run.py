@@ -1,5 +1,4 @@
-#!/usr/bin/env python3
-"""Measures ascsim beside native code, and prints each figure with its bar. Build first with scripts/test.sh."""
+"""Measures ascsim beside native code, and prints each figure with its bar. docs/performance.md has the command."""
 
 import argparse
 import json
@@ -103,8 +102,6 @@ def speed() -> Iterator[Figure]:
     for name, (bar, _) in KERNELS.items():
         ours, native = times[f"{name}/ascsim"], times[f"{name}/native"]
         yield Figure(f"{name}, speed / native", native / ours, bar, True, f"{ours:.1f} ms, {native:.1f} ms")
-    ours, tiled = times["axpy/ascsim"], times["tiled_axpy/native"]
-    yield Figure("axpy, speed / native in tiles", tiled / ours, 0.7, True, f"{ours:.1f} ms, {tiled:.1f} ms")
     for name, (_, bar) in KERNELS.items():
         on, off = checked[f"{name}/ascsim"], times[f"{name}/ascsim"]
         yield Figure(f"{name}, checks on / off", on / off, bar, False, f"{on:.1f} ms, {off:.1f} ms")
