@@ -242,7 +242,8 @@ def footprint() -> Iterator[Figure]:
 
 
 def main() -> None:
-    groups = (speed, registers, rows, activation, simt, matmul, scaling, profiling, build_time, operator, footprint)
+    # `operator` is last: it loads NumPy, and a child's peak memory starts at its parent's.
+    groups = (speed, registers, rows, activation, simt, matmul, scaling, profiling, build_time, footprint, operator)
     measures = {each.__name__: each for each in groups}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=measures, default=measures, help="the groups to measure")
